@@ -1,0 +1,163 @@
+//! The back end for x86-64 processors with AVX2.
+
+#![allow(unsafe_code)]
+
+use crate::lanes::{bitwise_operators, exchange_in_words};
+use crate::{Block, Lanes, Vector};
+use core::arch::{asm, x86_64::*};
+
+/// Proof that this processor has AVX2, BMI1, BMI2 and POPCNT.
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+/// One `ymm` register. Only an [`Avx2`] makes one, so it carries the same proof.
+#[derive(Clone, Copy)]
+pub struct Ymm(__m256i);
+
+/// Calls intrinsics that touch no memory, in a method of [`Avx2`] or [`Ymm`].
+macro_rules! avx2 {
+    ($call:expr) => {
+        // SAFETY: the method's `self` exists, so `Avx2::detect` found the instructions.
+        unsafe { $call }
+    };
+}
+
+impl Avx2 {
+    pub(crate) fn detect() -> Option<Self> {
+        cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
+        features::get().then_some(Self(()))
+    }
+}
+
+impl Lanes for Avx2 {
+    type V = Ymm;
+
+    #[inline(always)]
+    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enter<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        avx2!(enter(body))
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 32]) -> Ymm {
+        // SAFETY: the reference covers the 32 bytes read, and `self` proves AVX2.
+        Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_table(self, table: &[u8; 16]) -> Ymm {
+        // SAFETY: the reference covers the 16 bytes read, and `self` proves AVX2.
+        Ymm(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Ymm {
+        Ymm(avx2!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn splat32(self, lane: u32) -> Ymm {
+        Ymm(avx2!(_mm256_set1_epi32(lane as i32)))
+    }
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], offset: usize) {
+        // SAFETY: a prefetch never faults, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
+    }
+}
+
+bitwise_operators!(
+    Ymm,
+    |a, b| Ymm(avx2!(_mm256_and_si256(a.0, b.0))),
+    Ymm(avx2!(_mm256_or_si256(a.0, b.0))),
+    Ymm(avx2!(_mm256_xor_si256(a.0, b.0)))
+);
+
+impl Vector for Ymm {
+    #[inline(always)]
+    fn block(self) -> Block {
+        // SAFETY: both types are 32 plain bytes.
+        unsafe { core::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(avx2!(_mm256_andnot_si256(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn shl(self, count: usize) -> Self {
+        Self(avx2!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(count as i32))))
+    }
+
+    #[inline(always)]
+    fn shr(self, count: usize) -> Self {
+        Self(avx2!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(count as i32))))
+    }
+
+    #[inline(always)]
+    fn drop_first_byte(self) -> Self {
+        let high_half = avx2!(_mm256_permute2x128_si256::<0x81>(self.0, self.0));
+        Self(avx2!(_mm256_alignr_epi8::<1>(high_half, self.0)))
+    }
+
+    #[inline(always)]
+    fn spread_bit(self, bit: usize) -> Self {
+        Self(avx2!(_mm256_srai_epi32::<31>(self.shl(31 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn eq32(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        avx2!((Self(_mm256_min_epu32(self.0, other.0)), Self(_mm256_max_epu32(self.0, other.0))))
+    }
+
+    #[inline(always)]
+    fn lookup(self, table: Self) -> Self {
+        Self(avx2!(_mm256_shuffle_epi8(table.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, slot: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        let (a, b) = match slot {
+            0..4 => return exchange_in_words(Avx2(()), self, other, slot),
+            4 => avx2!((
+                _mm256_blend_epi16::<0xaa>(a, other.shl(16).0),
+                _mm256_blend_epi16::<0xaa>(self.shr(16).0, b),
+            )),
+            5 => avx2!((
+                _mm256_blend_epi32::<0xaa>(a, other.shl(32).0),
+                _mm256_blend_epi32::<0xaa>(self.shr(32).0, b),
+            )),
+            6 => avx2!((_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b))),
+            _ => avx2!((
+                _mm256_permute2x128_si256::<0x20>(a, b),
+                _mm256_permute2x128_si256::<0x31>(a, b),
+            )),
+        };
+        (Self(a), Self(b))
+    }
+
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn hide(mut value: __m256i) -> __m256i {
+            // SAFETY: the assembly is empty.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags));
+            }
+            value
+        }
+        Self(avx2!(hide(self.0)))
+    }
+}

@@ -1,0 +1,54 @@
+//! Choosing a back end at run time.
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use crate::avx2::Avx2;
+use crate::portable::Portable;
+
+/// A back end that this processor runs.
+#[derive(Clone, Copy)]
+pub enum Backend {
+    /// Plain 64-bit arithmetic.
+    Portable(Portable),
+    /// 256-bit vectors on x86-64.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx2(Avx2),
+}
+
+impl Backend {
+    /// Every back end that this processor runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Self::Portable(Portable)),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Avx2::detect().map(Self::Avx2),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The fastest of them.
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::Portable(Portable))
+    }
+
+    /// A short name, for reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable(_) => "portable",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Avx2(_) => "avx2",
+        }
+    }
+}
+
+/// Evaluates `body` with `lanes` bound to the [`Lanes`](crate::Lanes) inside a [`Backend`].
+#[macro_export]
+macro_rules! dispatch {
+    ($backend:expr, |$lanes:ident| $body:expr) => {
+        match $backend {
+            $crate::Backend::Portable($lanes) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Avx2($lanes) => $body,
+        }
+    };
+}

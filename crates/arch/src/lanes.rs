@@ -1,0 +1,159 @@
+//! The contract between kernels and back ends.
+
+use crate::Block;
+use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign};
+
+/// Proof that this processor runs a back end, and the only source of its vectors.
+pub trait Lanes: Copy {
+    /// The back end's 256-bit value.
+    type V: Vector;
+
+    /// Runs `body` as a function of its own, compiled for this back end. Use [`kernel!`](crate::kernel).
+    fn kernel<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// Reads 32 bytes at any alignment.
+    fn load(self, bytes: &[u8; 32]) -> Self::V;
+
+    /// Reads a table for [`Vector::lookup`].
+    fn load_table(self, table: &[u8; 16]) -> Self::V;
+
+    /// Repeats `word` in all four words.
+    fn splat(self, word: u64) -> Self::V;
+
+    /// Repeats `lane` in all eight 32-bit lanes.
+    fn splat32(self, lane: u32) -> Self::V;
+
+    /// Hints that the byte at `offset` from the start of `bytes` will be read soon. It may lie
+    /// past the end.
+    fn prefetch(self, bytes: &[u8], offset: usize);
+
+    /// All bits clear.
+    #[inline(always)]
+    fn zero(self) -> Self::V {
+        self.splat(0)
+    }
+
+    /// Reads several blocks.
+    #[inline(always)]
+    fn load_all<const N: usize>(self, blocks: &[Block; N]) -> [Self::V; N] {
+        let mut vectors = [self.zero(); N];
+        for i in 0..N {
+            vectors[i] = self.load(&blocks[i]);
+        }
+        vectors
+    }
+
+    /// Writes several blocks.
+    #[inline(always)]
+    fn store_all<const N: usize>(self, blocks: &mut [Block; N], vectors: &[Self::V; N]) {
+        for i in 0..N {
+            blocks[i] = vectors[i].block();
+        }
+    }
+}
+
+/// 256 bits in registers. No operation's time depends on them; shift counts are public.
+pub trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + BitXorAssign
+{
+    /// The same bits, for storing.
+    fn block(self) -> Block;
+
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// Shifts each 64-bit word left by `count < 64`.
+    fn shl(self, count: usize) -> Self;
+
+    /// Shifts each 64-bit word right by `count < 64`.
+    fn shr(self, count: usize) -> Self;
+
+    /// Moves every byte down one place, and clears the last.
+    fn drop_first_byte(self) -> Self;
+
+    /// Fills each 32-bit lane with its bit number `bit`.
+    fn spread_bit(self, bit: usize) -> Self;
+
+    /// Fills each 32-bit lane with ones where the two are equal, and with zeros elsewhere.
+    fn eq32(self, other: Self) -> Self;
+
+    /// The smaller and the larger of each pair of unsigned 32-bit lanes.
+    fn min_max32(self, other: Self) -> (Self, Self);
+
+    /// Replaces each byte, which is below 16, by that entry of `table`.
+    ///
+    /// The table must be linear over GF(2): entry `i ^ j` is the XOR of entries `i` and `j`.
+    /// That lets a back end without a byte shuffle use masks instead.
+    fn lookup(self, table: Self) -> Self;
+
+    /// Swaps the bits of `self` whose position has bit `slot < 8` set with the bits of `other`
+    /// whose position has it clear.
+    ///
+    /// If the pair is one array of 512 bits, this trades bit `slot` of the index for bit 8.
+    /// Every transposition in the library is a series of these. It is its own inverse.
+    fn exchange(self, other: Self, slot: usize) -> (Self, Self);
+
+    /// The same value, of which the optimiser knows nothing.
+    fn opaque(self) -> Self;
+}
+
+/// For each `slot < 6`, the bits of a word whose position has bit `slot` clear.
+pub const SLOT_CLEAR: [u64; 6] = [
+    0x5555_5555_5555_5555,
+    0x3333_3333_3333_3333,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x00ff_00ff_00ff_00ff,
+    0x0000_ffff_0000_ffff,
+    0x0000_0000_ffff_ffff,
+];
+
+/// `exchange` for `slot < 6`, where bits stay in their word.
+#[inline(always)]
+pub(crate) fn exchange_in_words<L: Lanes>(l: L, a: L::V, b: L::V, slot: usize) -> (L::V, L::V) {
+    let distance = 1 << slot;
+    let difference = (a.shr(distance) ^ b) & l.splat(SLOT_CLEAR[slot]);
+    (a ^ difference.shl(distance), b ^ difference)
+}
+
+/// Compiles a block of generic code for the back end `lanes`.
+///
+/// Vector operations are fast only where they are inlined into such a block, so whatever the
+/// block calls with vectors is `#[inline(always)]` or a kernel itself.
+#[macro_export]
+macro_rules! kernel {
+    ($lanes:expr, $body:expr) => {
+        $crate::Lanes::kernel(
+            $lanes,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// Implements the bitwise operators of a vector type from three functions of two values.
+macro_rules! bitwise_operators {
+    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bitwise_operators!(@one $vector, BitAnd, bitand, $a, $b, $and);
+        bitwise_operators!(@one $vector, BitOr, bitor, $a, $b, $or);
+        bitwise_operators!(@one $vector, BitXor, bitxor, $a, $b, $xor);
+
+        impl core::ops::BitXorAssign for $vector {
+            #[inline(always)]
+            fn bitxor_assign(&mut self, other: Self) {
+                *self = *self ^ other;
+            }
+        }
+    };
+    (@one $vector:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl core::ops::$trait for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use bitwise_operators;

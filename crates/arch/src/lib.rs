@@ -1,0 +1,24 @@
+//! What codekem needs from the processor: 256-bit vectors, constant-time masks, and wiping.
+//!
+//! All of the library's `unsafe` is here. Kernels elsewhere are safe code, written once over
+//! [`Lanes`], wrapped in [`kernel!`] and entered through [`dispatch!`].
+//!
+//! This crate is a part of `codekem` and has no stable API of its own.
+
+#![no_std]
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx2;
+mod backend;
+mod block;
+pub mod ct;
+mod lanes;
+mod portable;
+mod scratch;
+mod wipe;
+
+pub use backend::Backend;
+pub use block::Block;
+pub use lanes::{Lanes, SLOT_CLEAR, Vector};
+pub use scratch::Scratch;
+pub use wipe::{scrubbed, wipe};

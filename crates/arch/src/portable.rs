@@ -1,0 +1,158 @@
+//! The back end for every processor: four 64-bit words, with no comparison and no table.
+
+use crate::lanes::{bitwise_operators, exchange_in_words};
+use crate::{Block, Lanes, Vector, ct};
+
+/// The back end that needs nothing of the processor.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+/// The portable vector.
+#[derive(Clone, Copy)]
+pub struct Words([u64; 4]);
+
+/// The top bit of both 32-bit lanes of a word.
+const TOPS: u64 = 0x8000_0000_8000_0000;
+
+/// The bottom bit of every byte of a word.
+const BYTES: u64 = 0x0101_0101_0101_0101;
+
+/// Applies an expression to each of the four words.
+macro_rules! each_word {
+    (|$i:ident| $word:expr) => {{
+        let mut words = [0; 4];
+        let mut $i = 0;
+        while $i < 4 {
+            words[$i] = $word;
+            $i += 1;
+        }
+        Words(words)
+    }};
+}
+
+/// Fills each 32-bit lane with its top bit.
+#[inline(always)]
+fn spread_tops(word: u64) -> u64 {
+    let tops = word & TOPS;
+    tops | (tops - (tops >> 31))
+}
+
+/// Sets the top bit of each 32-bit lane in which `a < b`.
+#[inline(always)]
+fn less(a: u64, b: u64) -> u64 {
+    let low_bits_not_less = (a | TOPS) - (b & !TOPS);
+    (!a & b) | (!(a ^ b) & !low_bits_not_less)
+}
+
+impl Lanes for Portable {
+    type V = Words;
+
+    #[inline(never)]
+    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline]
+    fn load(self, bytes: &[u8; 32]) -> Words {
+        each_word!(|i| u64::from_le_bytes(bytes.as_chunks().0[i]))
+    }
+
+    /// Keeps the four entries that span the table, each repeated through a word.
+    #[inline]
+    fn load_table(self, table: &[u8; 16]) -> Words {
+        each_word!(|i| u64::from_le_bytes([table[1 << i]; 8]))
+    }
+
+    #[inline]
+    fn splat(self, word: u64) -> Words {
+        Words([word; 4])
+    }
+
+    #[inline]
+    fn splat32(self, lane: u32) -> Words {
+        self.splat(u64::from(lane) << 32 | u64::from(lane))
+    }
+
+    #[inline]
+    fn prefetch(self, _: &[u8], _: usize) {}
+}
+
+bitwise_operators!(
+    Words,
+    |a, b| each_word!(|i| a.0[i] & b.0[i]),
+    each_word!(|i| a.0[i] | b.0[i]),
+    each_word!(|i| a.0[i] ^ b.0[i])
+);
+
+impl Vector for Words {
+    #[inline]
+    fn block(self) -> Block {
+        let mut block = Block::ZERO;
+        for i in 0..4 {
+            block.set_word(i, self.0[i]);
+        }
+        block
+    }
+
+    #[inline]
+    fn and_not(self, other: Self) -> Self {
+        each_word!(|i| self.0[i] & !other.0[i])
+    }
+
+    #[inline]
+    fn shl(self, count: usize) -> Self {
+        each_word!(|i| self.0[i] << count)
+    }
+
+    #[inline]
+    fn shr(self, count: usize) -> Self {
+        each_word!(|i| self.0[i] >> count)
+    }
+
+    #[inline]
+    fn drop_first_byte(self) -> Self {
+        let [_, b, c, d] = self.0;
+        self.shr(8) | Words([b, c, d, 0]).shl(56)
+    }
+
+    #[inline]
+    fn spread_bit(self, bit: usize) -> Self {
+        each_word!(|i| spread_tops(self.0[i] << (31 - bit)))
+    }
+
+    #[inline]
+    fn eq32(self, other: Self) -> Self {
+        each_word!(|i| !spread_tops(less(0, self.0[i] ^ other.0[i])))
+    }
+
+    #[inline]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        let swap = (self ^ other) & each_word!(|i| spread_tops(less(other.0[i], self.0[i])));
+        (self ^ swap, other ^ swap)
+    }
+
+    #[inline]
+    fn lookup(self, table: Self) -> Self {
+        let mut sum = Words([0; 4]);
+        for bit in 0..4 {
+            let ones = self.shr(bit) & Words([BYTES; 4]);
+            sum ^= each_word!(|i| (ones.0[i] << 8).wrapping_sub(ones.0[i]) & table.0[bit]);
+        }
+        sum
+    }
+
+    #[inline]
+    fn exchange(self, other: Self, slot: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        match slot {
+            0..6 => exchange_in_words(Portable, self, other, slot),
+            6 => (Words([a[0], b[0], a[2], b[2]]), Words([a[1], b[1], a[3], b[3]])),
+            _ => (Words([a[0], a[1], b[0], b[1]]), Words([a[2], a[3], b[2], b[3]])),
+        }
+    }
+
+    #[inline]
+    fn opaque(self) -> Self {
+        each_word!(|i| ct::opaque(self.0[i]))
+    }
+}

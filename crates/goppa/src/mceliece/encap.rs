@@ -1,0 +1,158 @@
+//! Encap (§8.5), with the public key whole or in pieces.
+
+use super::params::{MAX_N, MAX_ROWS};
+use super::{Error, Params, SessionKey, fixed_weight, hash, padding};
+use crate::decode::Word;
+use codekem_arch::{Backend, Block, ct, dispatch, scrubbed, wipe};
+use codekem_math::matrix::{add_row_parities, parity};
+use rand_core::TryCryptoRng;
+
+/// The stack that one step of an [`Encapsulator`] uses.
+const STACK: usize = 4 << 10;
+
+/// Checks the padding bits of a public key.
+pub fn check_public_key(params: &Params, public_key: &[u8]) -> Result<(), Error> {
+    assert_eq!(public_key.len(), params.public_key_len());
+    check_padding(params, 0, public_key)
+}
+
+/// Checks a piece of a public key that starts at byte `start`.
+fn check_padding(params: &Params, start: usize, piece: &[u8]) -> Result<(), Error> {
+    let (len, padding) = (params.row_len(), padding(params.columns()));
+    let mut last_bytes = piece.iter().skip(len - 1 - start % len).step_by(len);
+    if padding != 0 && last_bytes.any(|byte| byte & padding != 0) {
+        return Err(Error::Padding);
+    }
+    Ok(())
+}
+
+/// Writes a ciphertext for a key that passed [`check_public_key`], and returns its session key.
+pub fn encapsulate<R: TryCryptoRng + ?Sized>(
+    backend: Backend,
+    params: &Params,
+    public_key: &[u8],
+    rng: &mut R,
+    ciphertext: &mut [u8],
+) -> Result<SessionKey, Error> {
+    scrubbed::<{ 2 * STACK }, _>(|| {
+        let mut state = Encapsulator::blank(backend, params);
+        state.start(rng)?;
+        state.absorb(public_key);
+        Ok(state.output(ciphertext))
+    })
+}
+
+/// An encapsulation that takes the public key in pieces of any size. Wiped on drop.
+pub struct Encapsulator {
+    backend: Backend,
+    params: Params,
+    /// e.
+    error: Word,
+    /// The last k bits of e, which multiply the public key T.
+    tail: [u8; MAX_N / 8],
+    /// The first Mt bits of e, plus the rows of T·tail seen so far.
+    syndrome: [u8; MAX_ROWS / 8],
+    absorbed: usize,
+}
+
+impl Encapsulator {
+    /// Draws the error vector.
+    pub fn new<R: TryCryptoRng + ?Sized>(
+        backend: Backend,
+        params: &Params,
+        rng: &mut R,
+    ) -> Result<Self, Error> {
+        let mut state = Self::blank(backend, params);
+        scrubbed::<STACK, _>(|| state.start(rng))?;
+        Ok(state)
+    }
+
+    /// How many bytes of the public key have been taken.
+    pub fn absorbed(&self) -> usize {
+        self.absorbed
+    }
+
+    /// Takes the next piece of the public key, or none of it if its padding is wrong.
+    pub fn update(&mut self, piece: &[u8]) -> Result<(), Error> {
+        check_padding(&self.params, self.absorbed, piece)?;
+        scrubbed::<{ STACK / 4 }, _>(|| self.absorb(piece));
+        Ok(())
+    }
+
+    /// Writes the ciphertext and returns the session key, once the whole key has been taken.
+    pub fn finish(&self, ciphertext: &mut [u8]) -> SessionKey {
+        scrubbed::<STACK, _>(|| self.output(ciphertext))
+    }
+
+    fn blank(backend: Backend, params: &Params) -> Self {
+        let (error, tail, syndrome) = ([Block::ZERO; _], [0; _], [0; _]);
+        Self { backend, params: *params, error, tail, syndrome, absorbed: 0 }
+    }
+
+    fn start<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
+        let params = &self.params;
+        dispatch!(self.backend, |l| fixed_weight::sample(l, params, rng, &mut self.error))?;
+        let error: &[u8] = bytemuck::cast_slice(&self.error);
+
+        let (head, shift) = (params.syndrome_len(), params.rows() % 8);
+        self.syndrome[..head].copy_from_slice(&error[..head]);
+        self.syndrome[head - 1] &= !padding(params.rows());
+        let rest = &error[params.rows() / 8..];
+        self.tail[..rest.len()].copy_from_slice(rest);
+        if shift != 0 {
+            for (byte, next) in self.tail.iter_mut().zip(&rest[1..]) {
+                *byte = *byte >> shift | next << (8 - shift);
+            }
+        }
+        Ok(())
+    }
+
+    /// Encode (§7.3), for the rows and parts of rows in `piece`.
+    fn absorb(&mut self, mut piece: &[u8]) {
+        assert!(piece.len() <= self.params.public_key_len() - self.absorbed);
+        let len = self.params.row_len();
+        let tail = &self.tail[..len];
+        while !piece.is_empty() {
+            let (row, column) = (self.absorbed / len, self.absorbed % len);
+            let part;
+            if column == 0 && piece.len() >= len {
+                (part, piece) = piece.split_at(piece.len() / len * len);
+                dispatch!(self.backend, |l| add_row_parities(
+                    l,
+                    part,
+                    tail,
+                    &mut self.syndrome,
+                    row
+                ));
+            } else {
+                (part, piece) = piece.split_at(piece.len().min(len - column));
+                self.syndrome[row / 8] ^= parity(part, &tail[column..]) << (row % 8);
+            }
+            self.absorbed += part.len();
+        }
+    }
+
+    fn output(&self, ciphertext: &mut [u8]) -> SessionKey {
+        let params = &self.params;
+        assert_eq!(
+            (self.absorbed, ciphertext.len()),
+            (params.public_key_len(), params.ciphertext_len())
+        );
+        let error = &bytemuck::cast_slice(&self.error)[..params.word_len()];
+        let (c0, c1) = ciphertext.split_at_mut(params.syndrome_len());
+        c0.copy_from_slice(&self.syndrome[..c0.len()]);
+        if params.confirmed {
+            c1.copy_from_slice(&hash(2, &[error]));
+        }
+        ct::declassify(ciphertext);
+        hash(1, &[error, ciphertext])
+    }
+}
+
+impl Drop for Encapsulator {
+    fn drop(&mut self) {
+        wipe(&mut self.error);
+        wipe(&mut self.tail);
+        wipe(&mut self.syndrome);
+    }
+}

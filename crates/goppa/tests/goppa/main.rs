@@ -1,0 +1,29 @@
+//! Tests of the Goppa machinery and of Classic McEliece, on every back end.
+
+mod known_answers;
+
+use codekem_arch::Backend;
+use codekem_goppa::mceliece::{self, Params, Size};
+
+const SIZES: [(&str, Size); 5] = [
+    ("348864", Size::N3488T64),
+    ("460896", Size::N4608T96),
+    ("6688128", Size::N6688T128),
+    ("6960119", Size::N6960T119),
+    ("8192128", Size::N8192T128),
+];
+
+/// The set that a name such as `mceliece348864pcf` stands for.
+fn params(name: &str) -> Params {
+    let (_, size) = SIZES.iter().find(|(digits, _)| name.contains(digits)).unwrap();
+    Params::new(*size, name.contains("pc"), name.ends_with('f'))
+}
+
+fn key_pair(backend: Backend, params: &Params, seed: &[u8; 32]) -> (Vec<u8>, Vec<u8>) {
+    let (mut pk, mut sk) =
+        (vec![0xaa; params.public_key_len()], vec![0xaa; params.secret_key_len()]);
+    let mut scratch = vec![0xaa; params.scratch_len()];
+    mceliece::generate(backend, params, seed, &mut pk, &mut sk, &mut scratch);
+    assert!(scratch.iter().all(|&byte| byte == 0), "scratch is left wiped");
+    (pk, sk)
+}

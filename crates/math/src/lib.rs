@@ -1,0 +1,17 @@
+//! The mathematics under codekem's schemes, in constant time and on any back end.
+//!
+//! Sizes and indices are public everywhere. Field elements, bits and permutations are secret,
+//! unless an item says otherwise.
+//!
+//! This crate is a part of `codekem` and has no stable API of its own.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod benes;
+pub mod fft;
+pub mod field;
+pub mod matrix;
+pub mod permutation;
+pub mod recurrence;
+mod transpose;

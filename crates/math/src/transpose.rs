@@ -1,0 +1,68 @@
+//! Transpositions built from [`Vector::exchange`].
+
+use codekem_arch::{Block, Lanes, Vector};
+
+/// Applies [`Vector::exchange`] to each block of `low` and its partner in `high`.
+#[inline(always)]
+pub(crate) fn exchange_all<L: Lanes>(l: L, low: &mut [Block], high: &mut [Block], slot: usize) {
+    for (a, b) in low.iter_mut().zip(high) {
+        let (first, second) = l.load(a).exchange(l.load(b), slot);
+        (*a, *b) = (first.block(), second.block());
+    }
+}
+
+/// Trades bit `bit` of the array index for bit `slot` of the position in a vector.
+#[inline(always)]
+pub(crate) fn trade<V: Vector, const N: usize>(vectors: &mut [V; N], bit: usize, slot: usize) {
+    for pair in 0..N / 2 {
+        let low = pair + (pair >> bit << bit);
+        let high = low + (1 << bit);
+        (vectors[low], vectors[high]) = vectors[low].exchange(vectors[high], slot);
+    }
+}
+
+/// Turns eight rows of bits into columns of one byte, or back: bit `r` of byte `y` of vector
+/// `b` trades places with bit `8y + b` of row `r`.
+#[inline(always)]
+pub(crate) fn transpose_bits<V: Vector>(rows: &mut [V; 8]) {
+    trade(rows, 0, 0);
+    trade(rows, 1, 1);
+    trade(rows, 2, 2);
+}
+
+/// Transposes the 16 × 16 bytes in each half of sixteen vectors.
+#[inline(always)]
+pub(crate) fn transpose_bytes<V: Vector>(rows: &mut [V; 16]) {
+    trade(rows, 0, 3);
+    trade(rows, 1, 4);
+    trade(rows, 2, 5);
+    trade(rows, 3, 6);
+}
+
+/// Repeats `body` for each listed value of `name`, which is a constant in each copy.
+macro_rules! unroll {
+    ($name:ident in [$($value:literal)*] $body:block) => {
+        $({
+            let $name: usize = $value;
+            $body
+        })*
+    };
+}
+pub(crate) use unroll;
+
+/// Evaluates `body` with the run-time `slot < 8` turned into a constant.
+macro_rules! with_slot {
+    ($slot:ident, $body:expr) => {
+        with_slot!($slot, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($slot:ident, $body:expr, $($value:literal)*) => {
+        match $slot {
+            $($value => {
+                let $slot: usize = $value;
+                $body
+            })*
+            _ => unreachable!("a vector has eight slots"),
+        }
+    };
+}
+pub(crate) use with_slot;
