@@ -1,0 +1,15 @@
+//! Keys and messages that pair a code-based KEM with X-Wing. `docs/formats.md` gives the bytes.
+
+mod header;
+mod identity;
+mod recipient;
+mod seal;
+
+pub use identity::{Identity, KeyPair};
+pub use recipient::Recipient;
+#[cfg(feature = "alloc")]
+pub use seal::{open, seal};
+pub use seal::{open_into, seal_into};
+
+/// The stack that X-Wing, the hashes and the cipher use.
+const STACK: usize = 48 << 10;

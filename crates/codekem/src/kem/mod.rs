@@ -1,0 +1,115 @@
+//! The KEMs alone, with the bytes that their specifications define.
+//!
+//! ```
+//! # fn main() -> Result<(), codekem::Error> {
+//! use codekem::{SysRng, kem};
+//!
+//! let (public_key, secret_key) = kem::generate("mceliece348864f".parse()?, &mut SysRng)?;
+//! let (ciphertext, sent) = public_key.encapsulate(&mut SysRng)?;
+//! assert_eq!(secret_key.decapsulate(&ciphertext)?, sent);
+//! # Ok(()) }
+//! ```
+//!
+//! These bytes name neither their scheme nor its revision, and nothing backs the KEM up if it
+//! falls. To store keys or encrypt messages, prefer [`Identity`](crate::Identity).
+
+mod public_key;
+mod secret_key;
+mod shared_secret;
+mod stream;
+
+pub use public_key::PublicKey;
+pub use secret_key::{PreparedKey, SecretKey};
+pub use shared_secret::SharedSecret;
+pub use stream::Encapsulator;
+
+use crate::algorithm::MAX_SEED_LEN;
+#[cfg(feature = "alloc")]
+use crate::buffer::zeroed;
+use crate::buffer::{Public, Secret};
+use crate::{Error, Scheme};
+use rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+/// Memory for key generation without an allocator. Longer buffers are fine.
+pub struct Buffers<'a, 'scratch> {
+    /// Holds the public key: [`Scheme::public_key_len`] bytes, or [`Scheme::recipient_len`] for
+    /// [`Identity::expand_in`](crate::Identity::expand_in).
+    pub public: &'a mut [u8],
+    /// Holds the secret key: [`Scheme::secret_key_len`] bytes. Wiped when the key is dropped.
+    pub secret: &'a mut [u8],
+    /// Working memory: [`Scheme::scratch_len`] bytes. Wiped before key generation returns.
+    pub scratch: &'scratch mut [u8],
+}
+
+impl Buffers<'_, '_> {
+    /// Cuts each buffer to the size it needs.
+    pub(crate) fn fit(self, scheme: Scheme, public_len: usize) -> Result<Self, Error> {
+        Ok(Self {
+            public: Error::fit("public key's buffer", self.public, public_len)?,
+            secret: Error::fit("secret key's buffer", self.secret, scheme.secret_key_len())?,
+            scratch: Error::fit("scratch buffer", self.scratch, scheme.scratch_len())?,
+        })
+    }
+}
+
+/// Makes a new key pair.
+#[cfg(feature = "alloc")]
+pub fn generate<R: TryCryptoRng + ?Sized>(
+    scheme: Scheme,
+    rng: &mut R,
+) -> Result<(PublicKey<'static>, SecretKey<'static>), Error> {
+    with_random_seed(scheme, rng, |seed| from_seed(scheme, seed))
+}
+
+/// The key pair of a secret seed of [`Scheme::seed_len`] bytes: those that the specification's
+/// key generation would draw.
+#[cfg(feature = "alloc")]
+pub fn from_seed(
+    scheme: Scheme,
+    seed: &[u8],
+) -> Result<(PublicKey<'static>, SecretKey<'static>), Error> {
+    Error::check_len("seed", seed, scheme.seed_len())?;
+    let (mut public, mut secret) =
+        (zeroed(scheme.public_key_len()), zeroed(scheme.secret_key_len()));
+    scheme.algorithm().generate(seed, &mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
+    Ok((
+        PublicKey::new(scheme, Public::Owned(public)),
+        SecretKey::new(scheme, Secret::Owned(secret)),
+    ))
+}
+
+/// Makes a new key pair in the caller's memory.
+pub fn generate_in<'a, R: TryCryptoRng + ?Sized>(
+    scheme: Scheme,
+    rng: &mut R,
+    buffers: Buffers<'a, '_>,
+) -> Result<(PublicKey<'a>, SecretKey<'a>), Error> {
+    with_random_seed(scheme, rng, |seed| from_seed_in(scheme, seed, buffers))
+}
+
+/// The key pair of a secret seed of [`Scheme::seed_len`] bytes, in the caller's memory.
+pub fn from_seed_in<'a>(
+    scheme: Scheme,
+    seed: &[u8],
+    buffers: Buffers<'a, '_>,
+) -> Result<(PublicKey<'a>, SecretKey<'a>), Error> {
+    Error::check_len("seed", seed, scheme.seed_len())?;
+    let Buffers { public, secret, scratch } = buffers.fit(scheme, scheme.public_key_len())?;
+    scheme.algorithm().generate(seed, public, secret, scratch);
+    Ok((
+        PublicKey::new(scheme, Public::Borrowed(public)),
+        SecretKey::new(scheme, Secret::Lent(secret)),
+    ))
+}
+
+fn with_random_seed<R: TryCryptoRng + ?Sized, T>(
+    scheme: Scheme,
+    rng: &mut R,
+    then: impl FnOnce(&[u8]) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut seed = Zeroizing::new([0; MAX_SEED_LEN]);
+    let seed = &mut seed[..scheme.seed_len()];
+    rng.try_fill_bytes(seed).map_err(|_| Error::Randomness)?;
+    then(seed)
+}

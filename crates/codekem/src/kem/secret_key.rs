@@ -1,0 +1,83 @@
+use super::SharedSecret;
+use crate::buffer::{Secret, debug_as_scheme};
+use crate::{Error, Scheme};
+
+/// A KEM's secret key. Bytes that this crate wrote or copied are wiped on drop.
+pub struct SecretKey<'a> {
+    scheme: Scheme,
+    bytes: Secret<'a>,
+}
+
+impl<'a> SecretKey<'a> {
+    pub(crate) fn new(scheme: Scheme, bytes: Secret<'a>) -> Self {
+        Self { scheme, bytes }
+    }
+
+    /// Borrows a key in the specification's format. Wiping `bytes` is left to their owner.
+    pub fn from_bytes(scheme: Scheme, bytes: &'a [u8]) -> Result<Self, Error> {
+        Error::check_len("secret key", bytes, scheme.secret_key_len())?;
+        Ok(Self::new(scheme, Secret::Borrowed(bytes)))
+    }
+
+    /// The same key, with its own copy of the bytes.
+    #[cfg(feature = "alloc")]
+    pub fn into_owned(self) -> SecretKey<'static> {
+        SecretKey::new(self.scheme, Secret::Owned(self.as_bytes().into()))
+    }
+
+    /// The key's scheme.
+    pub fn scheme(&self) -> Scheme {
+        self.scheme
+    }
+
+    /// The key in the specification's format.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The secret that `ciphertext` carries.
+    ///
+    /// A damaged ciphertext, or one for another key, is no error: it yields an unrelated secret
+    /// in the same time. Only a wrong length or a set padding bit, which anyone can see, is.
+    pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
+        self.scheme.algorithm().decapsulate(&self.bytes, ciphertext).map(SharedSecret)
+    }
+
+    /// Does once the work that every decapsulation under this key shares.
+    #[cfg(feature = "alloc")]
+    pub fn prepare(&self) -> PreparedKey<'static> {
+        let mut bytes = crate::buffer::zeroed(self.scheme.prepared_key_len());
+        self.scheme.algorithm().prepare(&self.bytes, &mut bytes);
+        PreparedKey { scheme: self.scheme, bytes: Secret::Owned(bytes) }
+    }
+
+    /// Prepares the key in the first [`Scheme::prepared_key_len`] bytes of `buffer`.
+    pub fn prepare_in<'b>(&self, buffer: &'b mut [u8]) -> Result<PreparedKey<'b>, Error> {
+        let bytes = Error::fit("prepared key's buffer", buffer, self.scheme.prepared_key_len())?;
+        self.scheme.algorithm().prepare(&self.bytes, bytes);
+        Ok(PreparedKey { scheme: self.scheme, bytes: Secret::Lent(bytes) })
+    }
+}
+
+/// A secret key in the form that decapsulates fastest. Threads can share one. Wiped on drop.
+pub struct PreparedKey<'a> {
+    scheme: Scheme,
+    bytes: Secret<'a>,
+}
+
+impl PreparedKey<'_> {
+    /// The key's scheme.
+    pub fn scheme(&self) -> Scheme {
+        self.scheme
+    }
+
+    /// As [`SecretKey::decapsulate`].
+    pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
+        self.scheme.algorithm().decapsulate_prepared(&self.bytes, ciphertext).map(SharedSecret)
+    }
+}
+
+debug_as_scheme!(SecretKey<'_>, "SecretKey");
+debug_as_scheme!(PreparedKey<'_>, "PreparedKey");
