@@ -1,0 +1,41 @@
+use anyhow::Result;
+use codekem::kem::{self, PreparedKey, PublicKey, SecretKey};
+use codekem::{Scheme, SysRng};
+use codekem_bench::{Subject, secret};
+
+pub struct Ours {
+    keys: (PublicKey<'static>, SecretKey<'static>),
+    prepared: PreparedKey<'static>,
+    ciphertext: Vec<u8>,
+}
+
+impl Ours {
+    pub fn new(scheme: Scheme) -> Result<Self> {
+        let keys = kem::generate(scheme, &mut SysRng)?;
+        Ok(Self { prepared: keys.1.prepare(), keys, ciphertext: Vec::new() })
+    }
+}
+
+impl Subject for Ours {
+    fn keygen(&mut self) {
+        self.keys = kem::generate(self.keys.0.scheme(), &mut SysRng).unwrap();
+    }
+
+    fn encap(&mut self) -> [u8; 32] {
+        let shared;
+        (self.ciphertext, shared) = self.keys.0.encapsulate(&mut SysRng).unwrap();
+        secret(shared.as_bytes())
+    }
+
+    fn decap(&mut self) -> [u8; 32] {
+        secret(self.keys.1.decapsulate(&self.ciphertext).unwrap().as_bytes())
+    }
+
+    fn prepare(&mut self) {
+        self.prepared = self.keys.1.prepare();
+    }
+
+    fn decap_prepared(&mut self) -> [u8; 32] {
+        secret(self.prepared.decapsulate(&self.ciphertext).unwrap().as_bytes())
+    }
+}

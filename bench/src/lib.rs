@@ -1,0 +1,102 @@
+//! The protocol between the benchmark and its workers.
+//!
+//! Each implementation runs in a process of its own. liboqs and `pqcrypto` export the same
+//! symbols, so in one program the linker would silently time one of them twice.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::hint::black_box;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Instant;
+
+/// One implementation of one scheme, holding a key pair and a ciphertext for it. All of them
+/// take their randomness from the operating system.
+pub trait Subject {
+    /// Replaces the key pair.
+    fn keygen(&mut self);
+    /// Replaces the ciphertext, and returns its secret.
+    fn encap(&mut self) -> [u8; 32];
+    /// Decapsulates from the secret key's bytes.
+    fn decap(&mut self) -> [u8; 32];
+    /// Prepares the secret key, if the implementation can.
+    fn prepare(&mut self) {}
+    /// Decapsulates in the fastest way there is.
+    fn decap_prepared(&mut self) -> [u8; 32] {
+        self.decap()
+    }
+}
+
+/// A shared secret as [`Subject`] returns it.
+pub fn secret(bytes: &[u8]) -> [u8; 32] {
+    bytes.try_into().expect("every scheme's secret has 32 bytes")
+}
+
+/// Answers each line `OPERATION CALLS` with the mean time of a call, in seconds.
+pub fn serve(subject: &mut dyn Subject) -> Result<()> {
+    let mut expected = None;
+    println!("ready");
+    for line in std::io::stdin().lines() {
+        let line = line?;
+        let (operation, calls) = line.split_once(' ').context("a request has two words")?;
+        let calls: u32 = calls.parse()?;
+        if !operation.starts_with("decap") {
+            expected = None;
+        } else if expected.is_none() {
+            subject.prepare();
+            expected = Some(subject.encap());
+        }
+        let start = Instant::now();
+        for _ in 0..calls {
+            match operation {
+                "keygen" => subject.keygen(),
+                "encap" => _ = black_box(subject.encap()),
+                "decap" => ensure!(Some(subject.decap()) == expected, "wrong secret"),
+                "decap-prepared" => {
+                    ensure!(Some(subject.decap_prepared()) == expected, "wrong secret")
+                }
+                _ => bail!("unknown operation {operation}"),
+            }
+        }
+        println!("{}", start.elapsed().as_secs_f64() / f64::from(calls));
+    }
+    Ok(())
+}
+
+/// A running worker.
+pub struct Worker {
+    child: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Worker {
+    /// Starts `implementation` on `scheme`, or returns `None` if it says that it is not installed.
+    pub fn start(implementation: &str, scheme: &str) -> Result<Option<Self>> {
+        let program = if implementation == "liboqs" { "worker-liboqs" } else { "worker" };
+        let mut child = Command::new(std::env::current_exe()?.with_file_name(program))
+            .args([scheme, implementation])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .with_context(|| format!("cannot start {program}"))?;
+        let replies = BufReader::new(child.stdout.take().context("no pipe")?).lines();
+        let mut worker = Self { child, replies };
+        Ok((worker.reply()? == "ready").then_some(worker))
+    }
+
+    /// The mean time of `calls` calls, in seconds.
+    pub fn time(&mut self, operation: &str, calls: u32) -> Result<f64> {
+        writeln!(self.child.stdin.as_ref().context("no pipe")?, "{operation} {calls}")?;
+        Ok(self.reply()?.parse()?)
+    }
+
+    fn reply(&mut self) -> Result<String> {
+        Ok(self.replies.next().context("a worker stopped")??)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Waiting closes the worker's input, which ends it.
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,107 @@
+//! Times codekem beside its peers, and prints `name value` for each figure.
+
+mod report;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use codekem_bench::Worker;
+use report::{Report, Row};
+use std::{path::PathBuf, process::Command};
+
+/// Some schemes, and the implementations they are compared with.
+struct Group {
+    name: &'static str,
+    schemes: &'static [&'static str],
+    /// For each operation and scheme, the fastest of these is the peer.
+    peers: &'static [&'static str],
+    /// Reported apart, where installed.
+    optional: &'static [&'static str],
+    operations: &'static [Operation],
+}
+
+struct Operation {
+    name: &'static str,
+    samples: usize,
+    calls_per_sample: u32,
+}
+
+const GROUPS: &[Group] = &[Group {
+    name: "mceliece",
+    schemes: &[
+        "mceliece348864f",
+        "mceliece460896f",
+        "mceliece6688128f",
+        "mceliece6960119f",
+        "mceliece8192128f",
+    ],
+    peers: &["pqcrypto", "pq-mceliece", "liboqs"],
+    optional: &["libmceliece"],
+    operations: &[
+        Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
+        Operation { name: "encap", samples: 101, calls_per_sample: 32 },
+        Operation { name: "decap", samples: 101, calls_per_sample: 16 },
+        Operation { name: "decap-prepared", samples: 101, calls_per_sample: 16 },
+    ],
+}];
+
+#[derive(Parser)]
+struct Arguments {
+    /// The figures to measure
+    #[arg(value_parser = GROUPS.iter().map(|group| group.name).collect::<Vec<_>>())]
+    group: String,
+    /// Also write the tables to this file
+    #[arg(long)]
+    markdown: Option<PathBuf>,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let group =
+        GROUPS.iter().find(|group| group.name == arguments.group).context("no such group")?;
+
+    let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
+    let build = ["build", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bins"];
+    ensure!(Command::new(cargo).args(build).status()?.success(), "cannot build the workers");
+
+    // Workers inherit this, so that all take turns on one core.
+    let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
+    ensure!(core.is_some_and(core_affinity::set_for_current), "cannot keep to one core");
+
+    let mut report = Report { group: group.name, peers: group.peers, rows: Vec::new() };
+    for scheme in group.schemes {
+        report.rows.extend(measure(group, scheme)?);
+    }
+    print!("{}", report.figures());
+    if let Some(path) = arguments.markdown {
+        std::fs::write(path, report.markdown())?;
+    }
+    Ok(())
+}
+
+fn measure(group: &Group, scheme: &'static str) -> Result<Vec<Row>> {
+    let mut workers = Vec::new();
+    for &name in ["codekem"].iter().chain(group.peers).chain(group.optional) {
+        match Worker::start(name, scheme)? {
+            Some(worker) => workers.push((name, worker)),
+            None if group.optional.contains(&name) => eprintln!("{name} is not installed"),
+            None => anyhow::bail!("{name} does not start"),
+        }
+    }
+    let mut rows = Vec::new();
+    for operation in group.operations {
+        let mut samples = vec![Vec::new(); workers.len()];
+        for _ in 0..operation.samples {
+            for ((_, worker), samples) in workers.iter_mut().zip(&mut samples) {
+                samples.push(worker.time(operation.name, operation.calls_per_sample)?);
+            }
+        }
+        let medians = workers.iter().zip(samples).map(|((name, _), mut samples)| {
+            samples.sort_by(f64::total_cmp);
+            (*name, samples[samples.len() / 2])
+        });
+        let row = Row { scheme, operation: operation.name, medians: medians.collect() };
+        eprintln!("{row}");
+        rows.push(row);
+    }
+    Ok(rows)
+}
