@@ -1,0 +1,102 @@
+//! The one error type, and the limits that it reports.
+
+use age::armor::ArmoredReadError;
+use std::io;
+
+/// The most recipients of one file, and the most keys in one key file.
+pub(crate) const MAX_KEYS: usize = 1024;
+/// Room for [`MAX_KEYS`] stanzas with ciphertexts of 20 kB.
+pub(crate) const MAX_HEADER_MIB: usize = 32;
+/// Room for 60 of the largest McEliece recipients.
+pub(crate) const MAX_KEY_FILE_MIB: usize = 128;
+
+/// Why a file could not be encrypted, decrypted or read as keys.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input failed.
+    #[error("cannot read: {0}")]
+    Read(io::Error),
+    /// The output failed.
+    #[error("cannot write: {0}")]
+    Write(io::Error),
+    /// The input is some other kind of file.
+    #[error("not an encrypted file: it starts with neither age's header nor its armor")]
+    NotEncrypted,
+    /// The ASCII armor breaks the format.
+    #[error("the armor is cut short or damaged: {0}")]
+    Armor(String),
+    /// The header breaks the format.
+    #[error("bad header: {0}")]
+    Header(&'static str),
+    /// A key opened the header, but its MAC is wrong.
+    #[error("the header was damaged or altered: its MAC is wrong")]
+    HeaderMac,
+    /// No identity opens the file. The text lists the kinds of recipient that it has.
+    #[error("wrong key: none of those given opens this file, which is encrypted to {0}")]
+    NoMatch(String),
+    /// The passphrase does not open the file or key.
+    #[error("wrong passphrase")]
+    WrongPassphrase,
+    /// The payload ends before its last chunk.
+    #[error("the file is cut short")]
+    Truncated,
+    /// A chunk fails authentication. A cut inside a chunk looks the same.
+    #[error("the file is {} after {offset} good bytes of plaintext",
+        if *.at_end { "cut short or damaged" } else { "damaged" })]
+    #[non_exhaustive]
+    Damaged {
+        /// How much plaintext came before the chunk.
+        offset: u64,
+        /// Whether the input ends with this chunk.
+        at_end: bool,
+    },
+    /// More bytes follow the last chunk.
+    #[error("other data follows the end of the encrypted file")]
+    TrailingData,
+    /// The input is past a stated limit.
+    #[error("over the limit of {0} {1}")]
+    Limit(usize, &'static str),
+    /// A key file, or a key in it, cannot be used. The text never quotes the file.
+    #[error("{name}{}: {cause}", line.map(|n| format!(", line {n}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Key {
+        /// What the caller named the file.
+        name: String,
+        /// The line on which the key starts, if one key is at fault.
+        line: Option<usize>,
+        /// What is wrong.
+        cause: String,
+    },
+    /// The recipients cannot share a file, or there are none.
+    #[error("{0}")]
+    Recipients(&'static str),
+    /// The [`Prompt`](crate::Prompt) gave no passphrase.
+    #[error("cannot ask for a passphrase: {0}")]
+    Prompt(io::Error),
+    /// The `codekem` library failed.
+    #[error(transparent)]
+    Codekem(#[from] codekem::Error),
+    /// The system's random generator, a plugin or one of age's own key types failed.
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Error {
+    /// Tells faults of the armor from those of the device under it.
+    pub(crate) fn reading(error: io::Error) -> Self {
+        match error.downcast::<ArmoredReadError>() {
+            Ok(error) => Self::Armor(error.to_string()),
+            Err(error) => Self::Read(error),
+        }
+    }
+
+    pub(crate) fn key(name: &str, line: Option<usize>, cause: impl ToString) -> Self {
+        Self::Key { name: name.into(), line, cause: cause.to_string() }
+    }
+
+    pub(crate) fn other(error: impl ToString) -> Self {
+        // The age crate's translations put marks of text direction around every value.
+        Self::Other(error.to_string().replace(['\u{2068}', '\u{2069}'], ""))
+    }
+}

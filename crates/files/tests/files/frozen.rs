@@ -1,0 +1,40 @@
+//! Files in version 1 of each stored format. They must open for ever: never regenerate them.
+
+use crate::{Passphrase, decrypt};
+use codekem_files::{Error, Identities};
+use sha2::{Digest, Sha256};
+
+const KEY: &[u8] = include_bytes!("../fixtures/v1.key");
+const PROTECTED_KEY: &[u8] = include_bytes!("../fixtures/v1-protected.key");
+const FILE: &[u8] = include_bytes!("../fixtures/v1.age");
+const PLAINTEXT: &[u8] = b"Written by codekem 0.1.\n";
+/// Of the recipient's line, which is too long to keep.
+const RECIPIENT_SHA256: &str = "ed6963585762d36220043e661a76f283eecfa6d1b44cd6cc0bf3a9cf9ff4f288";
+
+fn read(key: &[u8], passphrase: &str) -> Identities {
+    let mut identities = Identities::with_prompt(Passphrase(passphrase.into()));
+    identities.read("key", key).unwrap();
+    identities
+}
+
+#[test]
+fn the_key_opens_the_file_and_gives_the_same_recipient() {
+    let identities = read(KEY, "");
+    assert_eq!(decrypt(&identities, FILE).unwrap(), PLAINTEXT);
+    let line = identities.recipient_lines().unwrap().remove(0);
+    assert_eq!(hex::encode(Sha256::digest(line)), RECIPIENT_SHA256);
+}
+
+#[test]
+fn the_protected_key_opens_the_file_with_its_passphrase_alone() {
+    assert_eq!(decrypt(&read(PROTECTED_KEY, "fixture"), FILE).unwrap(), PLAINTEXT);
+
+    let text = str::from_utf8(PROTECTED_KEY).unwrap().replace('\n', " \r\n");
+    let resaved = crate::utf16(&format!("# my key\r\n{text}"), u16::to_le_bytes);
+    let mut identities = read(&resaved, "wrong");
+    let error = decrypt(&identities, FILE).unwrap_err();
+    assert!(matches!(error, Error::Key { cause, .. } if cause == "wrong passphrase"));
+    // It is not asked for while another key will do.
+    identities.read("plain", KEY).unwrap();
+    assert_eq!(decrypt(&identities, FILE).unwrap(), PLAINTEXT);
+}
