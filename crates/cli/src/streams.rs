@@ -1,0 +1,145 @@
+//! The files and standard streams that arguments name.
+
+use crate::args::Usage;
+use anyhow::{Context, Result, bail, ensure};
+use codekem_files::Output;
+use same_file::Handle;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub const STDOUT_FAILED: &str = "cannot write to standard output";
+
+/// Writes data to standard output. Unlike `print!`, it does not panic on a closed pipe.
+pub fn print(data: impl AsRef<[u8]>) -> Result<()> {
+    stdout()?.write_all(data.as_ref()).context(STDOUT_FAILED)
+}
+
+/// Writes a line to standard error, where a failure has nowhere to be reported.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Standard output without the standard library's buffer, which looks for line breaks and
+/// keeps a copy of secrets.
+pub fn stdout() -> Result<File> {
+    duplicate(io::stdout()).context(STDOUT_FAILED)
+}
+
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub struct Input {
+    pub name: String,
+    pub file: File,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (name, file) = match is_standard(path) {
+            true => ("standard input".into(), duplicate(io::stdin())),
+            false => (path.display().to_string(), File::open(path)),
+        };
+        // The message below would show the secret key, or pages of the public one.
+        if file.is_err() && name.len() > 60 && name.starts_with("AGE-") {
+            bail!(Usage("a secret key is given by the name of its file, not by its text"));
+        }
+        if file.is_err() && name.len() > 60 && name.starts_with("age1") {
+            bail!(Usage("a file's name is needed here; a public key's text goes after -r"));
+        }
+        Ok(Self { file: file.with_context(|| format!("cannot open {name}"))?, name })
+    }
+
+    /// Opens a key, which the output must not overwrite.
+    pub fn open_key(path: &Path, output: Option<&Path>) -> Result<Self> {
+        let key = Self::open(path)?;
+        let overwritten = output.is_some_and(|output| key.is_at(output));
+        ensure!(!overwritten, "the output would overwrite the key {}", key.name);
+        Ok(key)
+    }
+
+    /// The size of a regular file.
+    pub fn size(&self) -> Option<u64> {
+        self.file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+    }
+
+    /// Whether this is the same regular file as `other`.
+    pub fn is(&self, other: &File) -> bool {
+        let handle = |file: &File| file.try_clone().and_then(Handle::from_file).ok();
+        self.size().is_some() && handle(&self.file).is_some_and(|ours| Some(ours) == handle(other))
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        // Opening a pipe could block.
+        path.is_file() && File::open(path).is_ok_and(|file| self.is(&file))
+    }
+}
+
+/// Refuses to read standard input for two purposes.
+pub fn check_stdin<'a>(paths: impl IntoIterator<Item = &'a std::path::PathBuf>) -> Result<()> {
+    let uses = paths.into_iter().filter(|path| is_standard(path)).count();
+    ensure!(uses < 2, Usage("standard input can hold only one of the keys and the data"));
+    Ok(())
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write to {}", path.display())
+}
+
+/// Starts a file that replaces any at `path` once it is committed.
+pub fn create(path: &Path) -> Result<Output> {
+    let output = Output::create(path).with_context(|| cannot_write(path))?;
+    #[cfg(unix)]
+    if let Some(partial) = output.partial_path() {
+        remove_on_signal(partial.into())?;
+    }
+    Ok(output)
+}
+
+#[cfg(unix)]
+fn remove_on_signal(path: std::path::PathBuf) -> io::Result<()> {
+    use io::IsTerminal;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
+    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
+    let fatal = [SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up);
+    let mut signals = signal_hook::iterator::Signals::new(fatal)?;
+    let watch = move || {
+        for signal in &mut signals {
+            let _ = fs::remove_file(&path);
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Writes a secret key and its public key: both or neither, and over nothing.
+pub fn write_key_pair(secret: (&Path, &[u8]), public: (&Path, &[u8])) -> Result<()> {
+    let prepare = |(path, bytes): (&Path, &[u8]), private| {
+        let output = Output::create_new(path, private);
+        let written = output.and_then(|mut output| output.write_all(bytes).map(|()| output));
+        written.with_context(|| cannot_write(path))
+    };
+    let (secret_file, public_file) = (prepare(secret, true)?, prepare(public, false)?);
+    // The secret key goes first, since it is of use alone.
+    let is_new = fs::symlink_metadata(secret.0).is_err();
+    secret_file.commit().with_context(|| cannot_write(secret.0))?;
+    public_file.commit().with_context(|| cannot_write(public.0)).inspect_err(|_| {
+        if is_new {
+            let _ = fs::remove_file(secret.0);
+        }
+    })
+}

@@ -1,0 +1,80 @@
+//! Each subcommand, used rightly.
+
+use crate::{SCHEME, Sandbox, field};
+use codekem::Scheme;
+use serde_json::Value;
+
+#[test]
+fn the_default_key_encrypts_files_pipes_and_armor() {
+    let sandbox = Sandbox::new();
+    let (stdout, notes) = sandbox.run("umask 022; codekem keygen -o bob", 0);
+    assert_eq!(stdout, "");
+    let warns = Scheme::DEFAULT.trust() != codekem::Trust::Recommended;
+    assert_eq!(notes.contains(Scheme::DEFAULT.reason()), warns);
+    assert_eq!(sandbox.ok("stat -c %a bob.key bob.pub"), "600\n644\n");
+    sandbox.ok("codekem pubkey bob.key | cmp - bob.pub
+        codekem encrypt -R bob.pub -o file plain
+        codekem decrypt -i bob.key -o back file; cmp back plain
+        codekem encrypt -R bob.pub < plain | codekem decrypt -i bob.key | cmp - plain
+        codekem encrypt -R - -a -o text plain < bob.pub
+        codekem decrypt -i - -o - text < bob.key | cmp - plain");
+    assert!(sandbox.read("text").starts_with(b"-----BEGIN AGE ENCRYPTED FILE-----\n"));
+    assert_eq!(sandbox.ok("codekem encrypt -R bob.pub | codekem decrypt -i bob.key"), "");
+}
+
+#[test]
+fn each_of_several_recipients_opens_the_file() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("codekem keygen -s $SCHEME -o bob.key; codekem keygen -o carol.v2
+        cat bob.pub carol.v2.pub > team
+        codekem encrypt -R alice.pub -R team -o file plain
+        for name in alice bob carol.v2; do codekem decrypt -i $name.key file | cmp - plain; done
+        codekem decrypt -i bob.key -i carol.v2.key -i alice.key plain.age | cmp - plain");
+    let report = sandbox.ok("codekem inspect file");
+    assert!(field(&report, "recipients: ").contains(&format!("{SCHEME} (2 keys)")));
+}
+
+#[test]
+fn inspect_gives_both_halves_of_a_key_one_fingerprint() {
+    let sandbox = Sandbox::new();
+    let [secret, public, file] = ["alice.key", "alice.pub", "plain.age"]
+        .map(|name| sandbox.ok(&format!("codekem inspect {name}")));
+    assert_eq!(field(&secret, "type: "), "secret key");
+    assert_eq!(secret.replace("secret", "public"), public);
+    assert_eq!(field(&public, "scheme: "), SCHEME);
+    let key = String::from_utf8(sandbox.read("alice.key")).unwrap();
+    assert_eq!(field(&public, "fingerprint: "), field(&key, "# fingerprint: "));
+    assert_eq!(field(&file, "type: "), "encrypted file");
+    assert_eq!(field(&file, "recipients: "), SCHEME);
+}
+
+#[test]
+fn list_and_bench_report_from_the_table() {
+    let sandbox = Sandbox::new();
+    let json = |script| serde_json::from_str::<Value>(&sandbox.ok(script)).unwrap();
+    let (rows, table) = (json("codekem list --json"), sandbox.ok("codekem list"));
+    assert_eq!(rows.as_array().unwrap().len(), Scheme::all().count());
+    for (index, scheme) in Scheme::all().enumerate() {
+        assert_eq!(rows[index]["name"], scheme.name());
+        assert_eq!(rows[index]["public_key_bytes"], scheme.public_key_len());
+        assert!(
+            field(&table, &format!("{scheme} ")).contains(&scheme.ciphertext_len().to_string())
+        );
+    }
+
+    let bench = json("codekem bench $SCHEME --json");
+    assert_eq!(bench["backend"], codekem::backend());
+    assert_eq!(bench["schemes"][0]["name"], SCHEME);
+    assert!(bench["schemes"][0]["decap_prepared_us"].is_f64());
+    assert!(sandbox.ok("codekem --version").contains(codekem::backend()));
+}
+
+#[test]
+fn completions_and_man_pages_know_the_flags() {
+    let sandbox = Sandbox::new();
+    let script = "source <(codekem completions bash)
+        COMP_WORDS=(codekem encrypt --ar); COMP_CWORD=2; _codekem codekem --ar encrypt
+        echo $COMPREPLY";
+    assert_eq!(sandbox.ok(script), "--armor\n");
+    assert!(sandbox.ok("codekem man pages; cat pages/codekem-encrypt.1").contains(r"\-\-armor"));
+}

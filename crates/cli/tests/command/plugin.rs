@@ -1,0 +1,53 @@
+//! The plugin, driven by transcripts. They reach what stock age cannot ask of it, such as
+//! a recipient of a megabyte.
+
+use crate::Sandbox;
+
+/// "sixteen byte key", in Base64.
+const FILE_KEY: &str = "c2l4dGVlbiBieXRlIGtleQ";
+
+/// What the plugin says to these commands, if the client accepts it all.
+fn converse(sandbox: &Sandbox, state_machine: &str, commands: &str) -> String {
+    sandbox.write("client", format!("{commands}-> done\n\n{}", "-> ok\n\n".repeat(9)));
+    sandbox.ok(&format!("age-plugin-codekem --age-plugin={state_machine} < client"))
+}
+
+#[test]
+fn what_it_wraps_it_unwraps() {
+    let sandbox = Sandbox::new();
+    let (public, secret) = (sandbox.ok("cat alice.pub"), sandbox.ok("tail -1 alice.key"));
+    let request = format!("-> add-recipient {public}\n-> wrap-file-key\n{FILE_KEY}\n");
+    let reply = converse(&sandbox, "recipient-v1", &format!("{request}-> extension-labels\n\n"));
+    assert!(reply.contains("-> labels postquantum\n"));
+    let body = reply.split_once("-> recipient-stanza 0 codekem\n").unwrap().1;
+    let body = body.split("-> ").next().unwrap();
+
+    let unwrap = |stanza: &str| {
+        let stanzas = format!("-> recipient-stanza 0 other\n\n-> recipient-stanza 1 {stanza}");
+        converse(&sandbox, "identity-v1", &format!("-> add-identity {secret}\n{stanzas}"))
+    };
+    assert!(unwrap(&format!("codekem\n{body}")).contains(&format!("-> file-key 1\n{FILE_KEY}\n")));
+    assert!(unwrap(&format!("codekem extra\n{body}")).contains("-> error stanza 1 0\n"));
+    assert!(!unwrap(&format!("foreign\n{body}")).contains("-> file-key"));
+
+    // Without labels, the client might add a classical recipient.
+    assert!(converse(&sandbox, "recipient-v1", &request).contains("-> error internal\n"));
+}
+
+#[test]
+fn bad_keys_and_commands_are_errors() {
+    let sandbox = Sandbox::new();
+    for (state_machine, commands, error) in [
+        ("recipient-v1", "-> add-recipient age1codekem1qq\n\n", "recipient 0"),
+        ("recipient-v1", "-> wrap-file-key\nAA\n", "internal"),
+        ("identity-v1", "-> add-identity AGE-PLUGIN-CODEKEM-1QQ\n\n", "identity 0"),
+        ("identity-v1", "-> recipient-stanza x\n\n", "internal"),
+    ] {
+        let reply =
+            converse(&sandbox, state_machine, &format!("{commands}-> extension-labels\n\n"));
+        assert!(reply.contains(&format!("-> error {error}\n")), "{reply}");
+    }
+    sandbox.refuses(1, "age-plugin-codekem --age-plugin=identity-v1", "error: ");
+    sandbox.refuses(1, "age-plugin-codekem --age-plugin=other", "unknown state machine");
+    sandbox.refuses(2, "age-plugin-codekem", "codekem keygen");
+}
