@@ -1,0 +1,41 @@
+//! The project's chores. Each installs the tools that it lacks, and says so first.
+
+mod demo;
+mod files;
+mod measure;
+mod test;
+mod tools;
+
+use anyhow::Result;
+use std::path::Path;
+use std::process::ExitCode;
+use xshell::Shell;
+
+const USAGE: &str = "\
+usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
+       cargo xtask test [PART]...           run every test and linter, or some parts
+       cargo xtask measure GROUP [--write]  print a group's figures, such as files or mceliece;
+                                            --write also puts its tables in docs/performance.md
+
+parts:";
+
+fn main() -> Result<ExitCode> {
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo::run(&sh, None)?,
+        ["demo", file] => demo::run(&sh, Some(std::path::absolute(file)?))?,
+        ["test", ref parts @ ..] if parts.iter().all(|name| test::is_part(name)) => {
+            test::run(&sh, parts)?
+        }
+        ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
+        ["measure", group, "--write"] => measure::run(&sh, group, true)?,
+        _ => {
+            eprintln!("{USAGE}");
+            test::PARTS.iter().for_each(|part| eprintln!("  {:10} {}", part.name, part.about));
+            return Ok(ExitCode::from(2));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

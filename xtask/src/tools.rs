@@ -1,0 +1,103 @@
+//! Finds, builds or installs the programs that chores need.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::env;
+use std::path::{Path, PathBuf};
+use xshell::{Cmd, Shell, cmd};
+
+const AGE_VERSION: &str = "1.3.1";
+
+pub fn target_dir(sh: &Shell) -> PathBuf {
+    sh.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Builds the command and the plugin for release, and gives the command's path.
+pub fn codekem(sh: &Shell) -> Result<PathBuf> {
+    cmd!(sh, "cargo build --release --locked --package codekem-cli").run()?;
+    Ok(target_dir(sh).join("release/codekem"))
+}
+
+fn find(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(program)).find(|path| path.is_file())
+}
+
+fn succeeds(command: Cmd) -> bool {
+    command.quiet().ignore_stdout().ignore_stderr().run().is_ok()
+}
+
+/// Installs a Debian package unless its program is on the `PATH`.
+pub fn program(sh: &Shell, program: &str, package: &str) -> Result<()> {
+    if find(program).is_some() { Ok(()) } else { apt_install(sh, package) }
+}
+
+/// Installs a Debian package that has no program to look for. Other systems must have its like.
+pub fn library(sh: &Shell, package: &str) -> Result<()> {
+    let status = cmd!(sh, "dpkg-query --status {package}").ignore_stderr().read();
+    let installed = status.is_ok_and(|status| status.contains("install ok installed"));
+    if installed || find("dpkg-query").is_none() { Ok(()) } else { apt_install(sh, package) }
+}
+
+fn apt_install(sh: &Shell, package: &str) -> Result<()> {
+    ensure!(find("apt-get").is_some(), "install what Debian calls {package}, then try again");
+    eprintln!("Installing {package} with apt-get");
+    let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
+    let apt = "DEBIAN_FRONTEND=noninteractive apt-get -qq";
+    // Standard output is for results.
+    let script = format!("{apt} update >&2 && {apt} install --no-install-recommends {package} >&2");
+    let installed = cmd!(sh, "env {sudo...} sh -c {script}").run();
+    installed.with_context(|| format!("cannot install {package}"))
+}
+
+/// Adds a part of the Rust toolchain, such as `clippy`, unless its subcommand runs.
+pub fn rust_component(sh: &Shell, subcommand: &str, component: &str) -> Result<()> {
+    if !succeeds(cmd!(sh, "cargo {subcommand} --version")) {
+        eprintln!("Installing {component} with rustup");
+        cmd!(sh, "rustup component add {component}").run()?;
+    }
+    Ok(())
+}
+
+/// Installs conda-forge's packages into `prefix`. Gives `false` if there is no conda client.
+pub fn conda(sh: &Shell, prefix: &Path, packages: &[&str]) -> Result<bool> {
+    let Some(client) = ["micromamba", "mamba", "conda"].into_iter().find_map(find) else {
+        return Ok(false);
+    };
+    eprintln!("Installing {} from conda-forge into {}", packages.join(", "), prefix.display());
+    let channel = ["--override-channels", "--channel", "conda-forge"];
+    let create =
+        cmd!(sh, "{client} create --yes --quiet --prefix {prefix} {channel...} {packages...}");
+    create.ignore_stdout().run()?;
+    Ok(true)
+}
+
+/// The directory that holds stock `age` and `age-keygen`, 1.3 or later. Debian's are older.
+pub fn age(sh: &Shell) -> Result<PathBuf> {
+    // A build from source may not know its version, but post-quantum keys came with 1.3.
+    let is_recent = |dir: &PathBuf| succeeds(cmd!(sh, "{dir}/age-keygen -pq"));
+    let prefix = target_dir(sh).join("tools/age");
+    let ours = prefix.join("bin");
+    let on_path = find("age").and_then(|age| age.parent().map(PathBuf::from));
+    if let Some(dir) = on_path.into_iter().chain([ours.clone()]).find(is_recent) {
+        return Ok(dir);
+    }
+
+    sh.remove_path(&prefix)?;
+    if !conda(sh, &prefix, &[&format!("age={AGE_VERSION}")])? {
+        if find("go").is_none() {
+            bail!("install age 1.3, or a conda client or Go to fetch it with, then try again");
+        }
+        eprintln!("Installing age {AGE_VERSION} with Go into {}", prefix.display());
+        let programs =
+            ["age", "age-keygen"].map(|p| format!("filippo.io/age/cmd/{p}@v{AGE_VERSION}"));
+        cmd!(sh, "go install {programs...}").env("GOBIN", &ours).run()?;
+    }
+    ensure!(is_recent(&ours), "the age in {} does not run", ours.display());
+    Ok(ours)
+}
+
+/// What the peers in `codekem-bench` need to compile.
+pub fn peer_builders(sh: &Shell) -> Result<()> {
+    program(sh, "make", "make")?;
+    program(sh, "cmake", "cmake")?;
+    library(sh, "libclang-dev")
+}
