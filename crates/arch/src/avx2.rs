@@ -36,6 +36,8 @@ impl Lanes for Avx2 {
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn enter<R>(body: impl FnOnce() -> R) -> R {
+            // An aligned local aligns the frame. Without one, spills straddle cache lines.
+            core::hint::black_box(&core::mem::MaybeUninit::<Block>::uninit().as_mut_ptr());
             body()
         }
         avx2!(enter(body))
@@ -111,8 +113,8 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
-    fn eq32(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+    fn eq16(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
     }
 
     #[inline(always)]

@@ -33,6 +33,12 @@ pub trait Lanes: Copy {
         self.splat(0)
     }
 
+    /// Reads the 32 bytes from `start` on.
+    #[inline(always)]
+    fn load_at(self, bytes: &[u8], start: usize) -> Self::V {
+        self.load(&bytes[start..][..32].as_chunks().0[0])
+    }
+
     /// Reads several blocks.
     #[inline(always)]
     fn load_all<const N: usize>(self, blocks: &[Block; N]) -> [Self::V; N] {
@@ -74,8 +80,8 @@ pub trait Vector:
     /// Fills each 32-bit lane with its bit number `bit`.
     fn spread_bit(self, bit: usize) -> Self;
 
-    /// Fills each 32-bit lane with ones where the two are equal, and with zeros elsewhere.
-    fn eq32(self, other: Self) -> Self;
+    /// Fills each 16 bits with ones where the two are equal, and with zeros elsewhere.
+    fn eq16(self, other: Self) -> Self;
 
     /// The smaller and the larger of each pair of unsigned 32-bit lanes.
     fn min_max32(self, other: Self) -> (Self, Self);

@@ -121,8 +121,13 @@ impl Vector for Words {
     }
 
     #[inline]
-    fn eq32(self, other: Self) -> Self {
-        each_word!(|i| !spread_tops(less(0, self.0[i] ^ other.0[i])))
+    fn eq16(self, other: Self) -> Self {
+        const LOW_BITS: u64 = 0x7fff_7fff_7fff_7fff;
+        let difference = (self ^ other).0;
+        each_word!(|i| {
+            let equal = !(((difference[i] & LOW_BITS) + LOW_BITS) | difference[i] | LOW_BITS);
+            equal | (equal - (equal >> 15))
+        })
     }
 
     #[inline]

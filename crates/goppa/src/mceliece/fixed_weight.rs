@@ -58,24 +58,20 @@ fn keep_in_range<'a>(draws: &'a mut [u16], params: &Params) -> Option<&'a [u16]>
     None
 }
 
+/// Compares each sixteen positions with those at every distance ahead.
 fn distinct<L: Lanes>(l: L, positions: &[u16]) -> Mask {
     kernel!(l, {
-        // Eight lanes from place 8 − i on select the first i.
-        let mut first_lanes = [0; 64];
-        first_lanes[..32].fill(0xff);
-        let mut lanes = [Block::ZERO; MAX_T / 8];
-        for (i, &position) in positions.iter().enumerate() {
-            lanes[i / 8].set_lane(i % 8, position.into());
+        // The numbers after the end equal no position, nor one another.
+        let mut padded: [[u8; 2]; MAX_T + 16] =
+            core::array::from_fn(|i| (!(i as u16)).to_le_bytes());
+        for (bytes, position) in padded.iter_mut().zip(positions) {
+            *bytes = position.to_le_bytes();
         }
-        let mut repeats = l.zero();
-        for (i, block) in lanes[..positions.len().div_ceil(8)].iter().enumerate() {
-            for lane in 0..8.min(positions.len() - 8 * i) {
-                let position = l.splat32(block.lane(lane));
-                let earlier = first_lanes[32 - 4 * lane..].first_chunk().unwrap_or(&Block::ZERO);
-                repeats = repeats | position.eq32(l.load(block)) & l.load(earlier);
-                for block in &lanes[..i] {
-                    repeats = repeats | position.eq32(l.load(block));
-                }
+        let (padded, mut repeats) = (padded.as_flattened(), l.zero());
+        for first in (0..positions.len()).step_by(16) {
+            let own = l.load_at(padded, 2 * first);
+            for other in first + 1..positions.len().min(MAX_T) {
+                repeats = repeats | own.eq16(l.load_at(padded, 2 * other));
             }
         }
         let repeats = repeats.block();
@@ -83,22 +79,25 @@ fn distinct<L: Lanes>(l: L, positions: &[u16]) -> Mask {
     })
 }
 
-/// Offers every position to every 32-bit lane of `word`, four blocks at a time.
+/// Offers every position to every 16 bits of `word`, four blocks at a time.
 fn set_bits<L: Lanes>(l: L, positions: &[u16], word: &mut [Block]) {
     kernel!(l, {
+        let twice = |half: u32| half << 16 | half;
         let targets = &mut [(0, 0); MAX_T][..positions.len()];
         for (target, &position) in targets.iter_mut().zip(positions) {
-            *target = (u32::from(position >> 5), ct::one_hot(position.into()));
+            let position = u32::from(position);
+            *target = (twice(position / 16), twice(ct::one_hot(position % 16)));
         }
         for (group, blocks) in word.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             let mut numbers = [Block::ZERO; 4];
             for lane in 0..32 {
-                numbers[lane / 8].set_lane(lane % 8, (32 * group + lane) as u32);
+                numbers[lane / 8]
+                    .set_lane(lane % 8, twice((64 * group + 2 * lane) as u32) | 1 << 16);
             }
             let (numbers, mut bits) = (l.load_all(&numbers), [l.zero(); 4]);
-            for &(lane, bit) in &*targets {
+            for &(number, bit) in &*targets {
                 for i in 0..4 {
-                    bits[i] = bits[i] | l.splat32(lane).eq32(numbers[i]) & l.splat32(bit);
+                    bits[i] = bits[i] | l.splat32(number).eq16(numbers[i]) & l.splat32(bit);
                 }
             }
             l.store_all(blocks, &bits);

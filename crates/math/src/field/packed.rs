@@ -62,7 +62,7 @@ impl<const M: usize> Multiplier<M> {
         for bit in 0..M {
             let mask = scalar.spread_bit(bit).opaque();
             for nibble in 0..Self::NIBBLES {
-                sums[nibble] ^= mask & l.load(&Self::BASIS[bit][nibble]);
+                sums[nibble] = (sums[nibble] ^ (mask & l.load(&Self::BASIS[bit][nibble]))).opaque();
             }
         }
         let mut tables = [Block::ZERO; 4];
@@ -82,6 +82,8 @@ impl<const M: usize> Multiplier<M> {
     /// `sum + scalar · elements`, for a [`Packed`] in registers.
     #[inline(always)]
     pub fn mul_add<L: Lanes>(&self, l: L, elements: [L::V; 2], mut sum: [L::V; 2]) -> [L::V; 2] {
+        // Tables are cheaper to load than to keep: the compiler would shuffle and spill them.
+        let own = core::hint::black_box(self);
         let low_nibbles = l.splat(0x0f0f_0f0f_0f0f_0f0f);
         for nibble in 0..Self::NIBBLES {
             let byte = elements[nibble / 2];
@@ -90,7 +92,7 @@ impl<const M: usize> Multiplier<M> {
                 0 => byte & low_nibbles,
                 _ => byte.shr(4) & low_nibbles,
             };
-            let tables = self.0[nibble].as_chunks().0;
+            let tables = own.0[nibble].as_chunks().0;
             sum[0] ^= index.lookup(l.load_table(&tables[0]));
             sum[1] ^= index.lookup(l.load_table(&tables[1]));
         }

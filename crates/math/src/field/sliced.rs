@@ -50,6 +50,8 @@ fn horner_step<L: Lanes, const M: usize>(
     a: &Sliced<M>,
     plane: L::V,
 ) -> Planes<L, M> {
+    // Were the compiler to see that each step reads the same `a`, it would copy it to the stack.
+    let a = core::hint::black_box(a);
     let mut sum = times_z::<L, M>(sum);
     for i in 0..M {
         sum[i] = (sum[i] ^ (l.load(&a.0[i]) & plane)).opaque();
