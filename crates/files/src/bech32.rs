@@ -18,7 +18,9 @@ pub fn encode(prefix: &str, bytes: &[u8]) -> String {
     let len = (bytes.len() * 8).div_ceil(5);
     let mut digits = regroup::<5, 8>(bytes);
     digits.truncate(len);
-    let sum = checksum(prefix, digits.iter().chain(&[0; CHECKSUM_LEN])) ^ 1;
+    digits.extend([0; CHECKSUM_LEN]);
+    let sum = checksum(prefix, &digits) ^ 1;
+    digits.truncate(len);
     digits.extend((0..CHECKSUM_LEN).rev().map(|i| (sum >> (5 * i)) as u8 & 31));
 
     let mut alphabet = *ALPHABET;
@@ -42,7 +44,7 @@ pub fn decode(prefix: &str, characters: &str) -> Option<Zeroizing<Vec<u8>>> {
     translate(&mut digits, std::array::from_fn(|i| (ALPHABET[i], FOUND | i as u8)));
     let found = digits.iter().fold(FOUND, |all, digit| all & digit);
     digits.iter_mut().for_each(|digit| *digit &= 31);
-    let sum = checksum(prefix, digits.iter());
+    let sum = checksum(prefix, &digits);
 
     let mut bytes = regroup::<8, 5>(&digits[..len]);
     let padding = bytes[len * 5 / 8..].iter().fold(0, |any, byte| any | byte);
@@ -88,7 +90,15 @@ fn translate(bytes: &mut [u8], pairs: [(u8, u8); 32]) {
 }
 
 /// BIP 173's `polymod` over the prefix and the digits.
-fn checksum<'a>(prefix: &str, digits: impl Iterator<Item = &'a u8>) -> u32 {
+fn checksum(prefix: &str, digits: &[u8]) -> u32 {
+    // This is a remainder by a divisor of x^1023 - 1, so digits 1023 apart can be added first.
+    const PERIOD: usize = 1023;
+    let (head, periods) = digits.as_rchunks::<PERIOD>();
+    let mut tail = Zeroizing::new([0; PERIOD]);
+    for period in periods {
+        tail.iter_mut().zip(period).for_each(|(sum, digit)| *sum ^= digit);
+    }
+
     // The compiler cannot make a branch of a mask that it does not know to be one.
     let one = black_box(1);
     let step = |sum: u32, digit: u8| {
@@ -97,7 +107,7 @@ fn checksum<'a>(prefix: &str, digits: impl Iterator<Item = &'a u8>) -> u32 {
     };
     let name = prefix[..prefix.len() - 1].to_ascii_lowercase();
     let name = name.bytes().map(|c| c >> 5).chain([0]).chain(name.bytes().map(|c| c & 31));
-    digits.copied().fold(name.fold(1, step), step)
+    name.chain(head.iter().chain(&*tail).copied()).fold(1, step)
 }
 
 #[cfg(test)]
@@ -107,7 +117,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_bech32_crate() {
-        for len in (0..140).chain([5000]) {
+        for len in (0..140).chain(630..645).chain([5000]) {
             let bytes: Vec<u8> = (0..len).map(|i| (i * 167 + len * 13) as u8).collect();
             let theirs = age_core::primitives::bech32_encode(Hrp::parse_unchecked("a1b"), &bytes);
             for (prefix, text) in [("A1B1", theirs.to_uppercase()), ("a1b1", theirs)] {

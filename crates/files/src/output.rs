@@ -102,6 +102,10 @@ impl Write for Output {
         self.file.write(bytes)
     }
 
+    fn write_vectored(&mut self, pieces: &[io::IoSlice]) -> io::Result<usize> {
+        self.file.write_vectored(pieces)
+    }
+
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }

@@ -1,7 +1,7 @@
 //! The payload of an age v1 file: a nonce, then chunks of 64 KiB under ChaCha20-Poly1305.
 
 use crate::header::{CUT_SHORT, derive_key};
-use crate::pipeline::{self, Batch};
+use crate::pipeline::{self, Chunk};
 use crate::{Error, Result};
 use age_core::format::FileKey;
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};
@@ -10,8 +10,6 @@ use std::io::{Read, Write};
 const CHUNK: usize = 64 << 10;
 const TAG: usize = 16;
 const SEALED: usize = CHUNK + TAG;
-/// Chunks in a batch: few enough for a core's cache, and enough to make system calls cheap.
-const BATCH: usize = 4;
 
 pub fn encrypt(
     file_key: &FileKey,
@@ -22,8 +20,8 @@ pub fn encrypt(
     getrandom::fill(&mut salt).map_err(Error::other)?;
     output.write_all(&salt).map_err(Error::Write)?;
     let cipher = Cipher::new(file_key, &salt);
-    pipeline::run(input, output, BATCH * CHUNK, BATCH * SEALED, |batch, out| {
-        chunks(batch, CHUNK).for_each(|(index, chunk, last)| cipher.seal(index, chunk, last, out));
+    pipeline::run(input, output, CHUNK, |chunk| {
+        cipher.seal(chunk);
         Ok(())
     })
 }
@@ -39,35 +37,24 @@ pub fn decrypt(
         return Err(CUT_SHORT);
     }
     let cipher = Cipher::new(file_key, &salt);
-    pipeline::run(input, output, BATCH * SEALED, BATCH * SEALED, |batch, out| {
-        for (index, chunk, at_end) in chunks(batch, SEALED) {
-            // Only an empty file may end with an empty chunk.
-            if chunk.len() < TAG + usize::from(index > 0) {
-                return Err(Error::Truncated);
-            }
-            if cipher.open(index, chunk, at_end, out) {
-                continue;
-            }
-            // A full chunk may be sound, with the file ending in the wrong place.
-            let sound = chunk.len() == SEALED && cipher.open(index, chunk, !at_end, out);
-            return Err(match (sound, at_end) {
-                (true, true) => Error::Truncated,
-                (true, false) => Error::TrailingData,
-                (false, _) => Error::Damaged { offset: index * CHUNK as u64, at_end },
-            });
+    pipeline::run(input, output, SEALED, |Chunk { index, last, bytes }| {
+        // Only an empty file may end with an empty chunk.
+        if bytes.len() < TAG + usize::from(*index > 0) {
+            bytes.clear();
+            return Err(Error::Truncated);
         }
-        Ok(())
-    })
-}
-
-/// Each chunk of a batch, with its index in the stream and whether the stream ends with it.
-/// An empty stream is one empty chunk.
-fn chunks(batch: Batch<'_>, len: usize) -> impl Iterator<Item = (u64, &[u8], bool)> {
-    let Batch { index, bytes, last } = batch;
-    let count = bytes.len().div_ceil(len).max(1);
-    (0..count).map(move |i| {
-        let chunk = &bytes[i * len..bytes.len().min((i + 1) * len)];
-        (index * BATCH as u64 + i as u64, chunk, last && i + 1 == count)
+        let sealed = bytes.to_vec();
+        if cipher.open(*index, *last, bytes) {
+            return Ok(());
+        }
+        // A full chunk may be sound, with the file ending in the wrong place.
+        if sealed.len() == SEALED {
+            bytes.extend(sealed);
+            if cipher.open(*index, !*last, bytes) {
+                return Err(if *last { Error::Truncated } else { Error::TrailingData });
+            }
+        }
+        Err(Error::Damaged { offset: *index * CHUNK as u64, at_end: *last })
     })
 }
 
@@ -90,22 +77,17 @@ impl Cipher {
         Nonce::assume_unique_for_key(nonce)
     }
 
-    fn seal(&self, index: u64, chunk: &[u8], last: bool, out: &mut Vec<u8>) {
-        let start = out.len();
-        out.extend_from_slice(chunk);
-        let nonce = Self::nonce(index, last);
-        let tag = self.0.seal_in_place_separate_tag(nonce, Aad::empty(), &mut out[start..]);
-        out.extend_from_slice(tag.expect("a chunk is far below the cipher's limit").as_ref());
+    fn seal(&self, Chunk { index, last, bytes }: &mut Chunk) {
+        let nonce = Self::nonce(*index, *last);
+        let sealed = self.0.seal_in_place_append_tag(nonce, Aad::empty(), &mut **bytes);
+        sealed.expect("a chunk is far below the cipher's limit");
     }
 
-    /// Appends the plaintext if the chunk is authentic, and tells whether it is.
-    fn open(&self, index: u64, chunk: &[u8], last: bool, out: &mut Vec<u8>) -> bool {
-        let start = out.len();
-        out.extend_from_slice(chunk);
-        let opened =
-            self.0.open_in_place(Self::nonce(index, last), Aad::empty(), &mut out[start..]);
+    /// Leaves the plaintext if the chunk is authentic, and otherwise nothing.
+    fn open(&self, index: u64, last: bool, bytes: &mut Vec<u8>) -> bool {
+        let opened = self.0.open_in_place(Self::nonce(index, last), Aad::empty(), bytes);
         let len = opened.map(|plaintext| plaintext.len());
-        out.truncate(start + len.unwrap_or(0));
+        bytes.truncate(len.unwrap_or(0));
         len.is_ok()
     }
 }

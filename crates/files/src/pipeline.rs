@@ -1,12 +1,12 @@
 //! Transforms a stream on several cores, in order and in bounded memory.
 //!
-//! Every worker does the same: read a batch, transform it, write it. A batch thus stays in one
-//! core's cache. Workers take turns at the input under a lock. The output travels like a baton,
-//! from the worker of one batch to the worker of the next. One that fails drops it, which stops
-//! the rest, so the error reported is always the first in the stream.
+//! Every worker does the same: read a batch of chunks, transform them in place, write them. A
+//! batch thus stays in one core's cache. Workers take turns at the input under a lock. The output
+//! travels like a baton, from the worker of one batch to the worker of the next. One that fails
+//! drops it, which stops the rest, so the error reported is always the first in the stream.
 
 use crate::{Error, Result};
-use std::io::{self, Read, Write};
+use std::io::{self, IoSlice, Read, Write};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::{mem, panic, thread};
@@ -14,47 +14,51 @@ use zeroize::Zeroizing;
 
 /// Writing is serial and takes about half the time, so more workers would only wait.
 const MAX_WORKERS: usize = 4;
+/// Chunks in a batch: few enough for a core's cache, and enough to make taking turns cheap.
+const BATCH: usize = 8;
+/// How much a transform may lengthen a chunk. More would move it, and leave an unwiped copy.
+const GROWTH: usize = 16;
 
-pub struct Batch<'a> {
+#[derive(Default)]
+pub struct Chunk {
     pub index: u64,
-    /// Of the full length unless it is the last, and empty only if the whole stream is.
-    pub bytes: &'a [u8],
     pub last: bool,
+    /// Of the full length unless it is the last, and empty only if the whole stream is.
+    pub bytes: Zeroizing<Vec<u8>>,
 }
 
-/// Cuts `input` into batches of `len` bytes, and writes what `transform` appends for each, even
-/// if it then fails. It may append up to `room` bytes.
+/// Cuts `input` into chunks of `len` bytes, and writes what `transform` leaves of each, even if
+/// it fails.
 pub fn run(
     input: impl Read + Send,
     output: impl Write + Send,
     len: usize,
-    room: usize,
-    transform: impl Fn(Batch, &mut Vec<u8>) -> Result<()> + Sync,
+    transform: impl Fn(&mut Chunk) -> Result<()> + Sync,
 ) -> Result<()> {
     let (start, baton) = sync_channel(1);
     start.send(output).expect("the receiver is at hand");
-    let source = Mutex::new(Source { input, ahead: None, index: 0, ended: false, baton });
+    let source = Mutex::new(Source { input, len, ahead: None, index: 0, ended: false, baton });
 
     // Works on up to `batches` batches, and tells whether there are more.
     let work = |batches: u64| -> Result<bool> {
-        let mut bytes = Zeroizing::new(vec![0; len + 1]);
-        let mut result = Zeroizing::new(Vec::with_capacity(room));
+        let mut chunks: [Chunk; BATCH] = Default::default();
         for _ in 0..batches {
             let (pass_on, next) = sync_channel(1);
-            let (batch, baton) = match source.lock() {
+            let (count, baton) = match source.lock() {
                 Ok(mut source) if !source.ended => {
-                    (source.read(&mut bytes), mem::replace(&mut source.baton, next))
+                    (source.read(&mut chunks), mem::replace(&mut source.baton, next))
                 }
                 _ => return Ok(false),
             };
-            let last = batch.as_ref().is_ok_and(|batch| batch.last);
-            result.clear();
-            let outcome = batch.map_err(Error::reading).and_then(|b| transform(b, &mut result));
+            let mut done = 0;
+            let outcome = count.map_err(Error::reading).and_then(|count| {
+                chunks[..count].iter_mut().inspect(|_| done += 1).try_for_each(&transform)
+            });
 
             let Ok(mut output) = baton.recv() else { return Ok(false) };
-            output.write_all(&result).map_err(Error::Write)?;
+            write_all(&mut output, &chunks[..done]).map_err(Error::Write)?;
             outcome?;
-            if last {
+            if chunks[done - 1].last {
                 return output.flush().map(|()| false).map_err(Error::Write);
             }
             // Nobody waits for it only after a panic, which the scope below passes on.
@@ -82,7 +86,8 @@ pub fn run(
 
 struct Source<R, W> {
     input: R,
-    /// The first byte of the next batch, read to learn that there is one.
+    len: usize,
+    /// The first byte of the next chunk, read to learn that there is one.
     ahead: Option<u8>,
     index: u64,
     ended: bool,
@@ -91,23 +96,41 @@ struct Source<R, W> {
 }
 
 impl<R: Read, W> Source<R, W> {
-    /// `buffer` is one byte longer than a batch.
-    fn read<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<Batch<'a>> {
-        let mut len = 0;
-        if let Some(byte) = self.ahead.take() {
-            buffer[0] = byte;
-            len = 1;
+    /// Fills chunks until the input ends, and returns how many.
+    fn read(&mut self, chunks: &mut [Chunk]) -> io::Result<usize> {
+        for (count, chunk) in (1..).zip(&mut *chunks) {
+            let bytes = &mut *chunk.bytes;
+            bytes.resize(self.len + GROWTH, 0);
+            bytes[0] = self.ahead.unwrap_or(0);
+            let carried = usize::from(self.ahead.is_some());
+            let read = fill(&mut self.input, &mut bytes[carried..=self.len]);
+            bytes.truncate(carried + read.inspect_err(|_| self.ended = true)?);
+            self.ahead = if bytes.len() > self.len { bytes.pop() } else { None };
+            self.ended = self.ahead.is_none();
+            (chunk.index, chunk.last) = (self.index, self.ended);
+            self.index += 1;
+            if self.ended {
+                return Ok(count);
+            }
         }
-        len += fill(&mut self.input, &mut buffer[len..]).inspect_err(|_| self.ended = true)?;
-        if len == buffer.len() {
-            len -= 1;
-            self.ahead = Some(buffer[len]);
-        } else {
-            self.ended = true;
-        }
-        self.index += 1;
-        Ok(Batch { index: self.index - 1, bytes: &buffer[..len], last: self.ended })
+        Ok(chunks.len())
     }
+}
+
+/// Writes the chunks, in one system call where the output allows.
+fn write_all(mut output: impl Write, chunks: &[Chunk]) -> io::Result<()> {
+    let pieces = chunks.iter().filter(|chunk| !chunk.bytes.is_empty());
+    let mut pieces: Vec<_> = pieces.map(|chunk| IoSlice::new(&chunk.bytes)).collect();
+    let mut rest = &mut pieces[..];
+    while !rest.is_empty() {
+        match output.write_vectored(rest) {
+            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+            Ok(count) => IoSlice::advance_slices(&mut rest, count),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }
 
 /// Reads until `buffer` is full or the input ends, and returns the count.
@@ -128,13 +151,13 @@ pub fn fill(mut input: impl Read, buffer: &mut [u8]) -> io::Result<usize> {
 mod tests {
     use super::*;
 
-    /// Copies 3,000 bytes in batches of 3, with `check` run on each batch's index.
+    /// Copies 3,000 bytes in chunks of 3, with `check` run on each chunk's index.
     fn copy(check: impl Fn(u64) -> Result<()> + Sync) -> (Vec<u8>, Vec<u8>, Result<()>) {
         let input: Vec<u8> = (0..3000).map(|i| (i % 251) as u8).collect();
         let mut output = Vec::new();
-        let outcome = run(&input[..], &mut output, 3, 3, |batch, out| {
-            assert_eq!(batch.last, batch.index == 999);
-            check(batch.index).map(|()| out.extend(batch.bytes))
+        let outcome = run(&input[..], &mut output, 3, |chunk| {
+            assert_eq!(chunk.last, chunk.index == 999);
+            check(chunk.index).inspect_err(|_| chunk.bytes.clear())
         });
         (input, output, outcome)
     }
@@ -153,7 +176,7 @@ mod tests {
                 thread::sleep(std::time::Duration::from_millis(20));
                 Err(Error::Truncated)
             }
-            501 => Err(Error::TrailingData),
+            501.. => Err(Error::TrailingData),
             _ => Ok(()),
         });
         assert!(matches!(outcome, Err(Error::Truncated)));

@@ -63,7 +63,7 @@ fn wrap(connection: &mut Connection<Stdin, Stdout>) -> io::Result<Outcome> {
     Ok((|| {
         if commands(labels)?.is_empty() {
             let cause = "this client cannot keep post-quantum recipients apart from classical \
-                         ones: use age 1.2 or later";
+                         ones: use age 1.3 or later";
             return Err(Reply::error("internal", cause));
         }
         let mut keys = parse_all("recipient", commands(Some(recipients))?, our_recipient)?;
