@@ -48,7 +48,7 @@ pub fn measure(sh: &Shell) -> Result<String> {
     bash(sh, "\"$1\" decrypt -i ours.key ours.age | cmp - plain").arg(&codekem).run()?;
     let peaks = [peak_mib(sh, &codekem, 1)?, peak_mib(sh, &codekem, 10)?];
 
-    let mut tables = format!("| 1 GiB | codekem | age {version} | Speed-up |\n|---|--:|--:|--:|\n");
+    let mut tables = String::from("| 1 GiB | codekem | age | Speed-up |\n|---|--:|--:|--:|\n");
     for (name, [ours, theirs]) in [("encrypt", encrypt), ("decrypt", decrypt)] {
         println!("files.{name}.speedup {:.2}", theirs / ours);
         tables += &format!("| {name} | {ours:.2} s | {theirs:.2} s | {:.2} |\n", theirs / ours);

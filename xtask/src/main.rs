@@ -7,8 +7,9 @@ mod test;
 mod tools;
 
 use anyhow::Result;
+use std::env;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use xshell::Shell;
 
 const USAGE: &str = "\
@@ -20,9 +21,22 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
 parts:";
 
 fn main() -> Result<ExitCode> {
+    // `cargo run` describes this package in the environment. Some build scripts watch those
+    // variables, and would rebuild on every change between `cargo xtask` and plain `cargo`.
+    if env::var_os("CARGO_PKG_NAME").is_some() {
+        let mut again = Command::new(env::current_exe()?);
+        let is_ours =
+            |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        again
+            .env_clear()
+            .envs(env::vars_os().filter(|(name, _)| !is_ours(&name.to_string_lossy())));
+        let status = again.args(env::args_os().skip(1)).status()?;
+        return Ok(ExitCode::from(status.code().unwrap_or(1) as u8));
+    }
+
     let sh = Shell::new()?;
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
-    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<String> = env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["demo"] => demo::run(&sh, None)?,
         ["demo", file] => demo::run(&sh, Some(std::path::absolute(file)?))?,
