@@ -3,6 +3,10 @@
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use crate::avx2::Avx2;
 use crate::portable::Portable;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+/// How many of the available back ends [`Backend::current`] considers.
+static ALLOWED: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// A back end that this processor runs.
 #[derive(Clone, Copy)]
@@ -26,9 +30,17 @@ impl Backend {
         .flatten()
     }
 
-    /// The fastest of them.
-    pub fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::Portable(Portable))
+    /// The back end to use: the fastest, unless a check has called [`choose`](Self::choose).
+    pub fn current() -> Self {
+        let allowed = Self::available().take(ALLOWED.load(Ordering::Relaxed));
+        allowed.last().unwrap_or(Self::Portable(Portable))
+    }
+
+    /// Makes this the current back end of the whole process, so that a check can reach it
+    /// through the public interface.
+    pub fn choose(self) {
+        let slower = Self::available().take_while(|other| other.name() != self.name()).count();
+        ALLOWED.store(slower + 1, Ordering::Relaxed);
     }
 
     /// A short name, for reports.

@@ -57,7 +57,7 @@ impl Algorithm {
             Self::McEliece(params) => {
                 let seed = &seed.as_chunks().0[0];
                 mceliece::generate(
-                    Backend::fastest(),
+                    Backend::current(),
                     params,
                     seed,
                     public_key,
@@ -84,7 +84,7 @@ impl Algorithm {
     ) -> Result<[u8; 32], Error> {
         match self {
             Self::McEliece(params) => {
-                mceliece::encapsulate(Backend::fastest(), params, public_key, rng, ciphertext)
+                mceliece::encapsulate(Backend::current(), params, public_key, rng, ciphertext)
                     .map_err(blame("public key"))
             }
         }
@@ -93,7 +93,7 @@ impl Algorithm {
     pub fn decapsulate(&self, secret_key: &[u8], ciphertext: &[u8]) -> Result<[u8; 32], Error> {
         match self {
             Self::McEliece(params) => {
-                mceliece::decapsulate(Backend::fastest(), params, secret_key, ciphertext)
+                mceliece::decapsulate(Backend::current(), params, secret_key, ciphertext)
                     .map_err(blame("ciphertext"))
             }
         }
@@ -102,7 +102,7 @@ impl Algorithm {
     pub fn prepare(&self, secret_key: &[u8], prepared: &mut [u8]) {
         match self {
             Self::McEliece(params) => {
-                mceliece::prepare(Backend::fastest(), params, secret_key, prepared)
+                mceliece::prepare(Backend::current(), params, secret_key, prepared)
             }
         }
     }
@@ -114,7 +114,7 @@ impl Algorithm {
     ) -> Result<[u8; 32], Error> {
         match self {
             Self::McEliece(params) => {
-                mceliece::decapsulate_prepared(Backend::fastest(), params, prepared, ciphertext)
+                mceliece::decapsulate_prepared(Backend::current(), params, prepared, ciphertext)
                     .map_err(blame("ciphertext"))
             }
         }

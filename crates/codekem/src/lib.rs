@@ -45,5 +45,5 @@ pub use zeroize::Zeroizing;
 
 /// The name of the vector code that this processor runs, such as `avx2` or `portable`.
 pub fn backend() -> &'static str {
-    codekem_arch::Backend::fastest().name()
+    codekem_arch::Backend::current().name()
 }

@@ -58,24 +58,34 @@ impl Drbg {
     }
 }
 
-impl TryRng for Drbg {
-    type Error = Infallible;
+/// A generator whose bytes come from a closure, for tests that script their randomness.
+pub struct FromFn<F>(pub F);
 
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        next_word_via_fill(self)
-    }
+macro_rules! generator {
+    ([$($generics:tt)*] $type:ty, |$self:ident, $out:ident| $fill:expr) => {
+        impl<$($generics)*> TryRng for $type {
+            type Error = Infallible;
 
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        next_word_via_fill(self)
-    }
+            fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+                next_word_via_fill(self)
+            }
 
-    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
-        self.generate(out);
-        Ok(())
-    }
+            fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+                next_word_via_fill(self)
+            }
+
+            fn try_fill_bytes(&mut $self, $out: &mut [u8]) -> Result<(), Infallible> {
+                $fill;
+                Ok(())
+            }
+        }
+
+        impl<$($generics)*> TryCryptoRng for $type {}
+    };
 }
 
-impl TryCryptoRng for Drbg {}
+generator!([] Drbg, |self, out| self.generate(out));
+generator!([F: FnMut(&mut [u8])] FromFn<F>, |self, out| self.0(out));
 
 #[test]
 fn seeds_are_those_of_nists_files() {

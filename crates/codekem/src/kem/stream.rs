@@ -33,7 +33,7 @@ impl Encapsulator {
     /// Draws all the randomness that the encapsulation needs.
     pub fn new<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
         let Algorithm::McEliece(params) = scheme.algorithm();
-        let state = mceliece::Encapsulator::new(Backend::fastest(), params, rng)
+        let state = mceliece::Encapsulator::new(Backend::current(), params, rng)
             .map_err(blame("public key"))?;
         Ok(Self { scheme, state })
     }

@@ -1,6 +1,9 @@
 //! Tests of the Goppa machinery and of Classic McEliece, on every back end.
 
+mod decoding;
+mod kem;
 mod known_answers;
+mod reference;
 
 use codekem_arch::Backend;
 use codekem_goppa::mceliece::{self, Params, Size};

@@ -1,0 +1,189 @@
+//! Runs a closure in a traced copy of this process, and digests what its timing can depend on.
+
+#![allow(unsafe_code)]
+
+use anyhow::{Context, Result, bail};
+use iced_x86::{
+    Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic, OpKind, Register,
+};
+use nix::libc::user_regs_struct as Registers;
+use nix::sys::signal::{Signal, kill};
+use nix::sys::{
+    ptrace,
+    wait::{WaitStatus, waitpid},
+};
+use nix::unistd::{ForkResult, Pid, fork};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::FileExt;
+
+/// Which instructions to look at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Watch {
+    /// All of them, at some microseconds each.
+    Everything,
+    /// Only this program's divisions. The rest runs at full speed.
+    Divisions,
+}
+
+/// How many instructions were watched, and a digest of where each lay, of every address that it
+/// used, and of its operands if it divides.
+#[derive(Debug, PartialEq)]
+pub struct Trace {
+    pub instructions: u64,
+    digest: u64,
+}
+
+struct Tracee {
+    pid: Pid,
+    memory: std::fs::File,
+    decoded: HashMap<u64, Instruction>,
+    info: InstructionInfoFactory,
+    digest: DefaultHasher,
+}
+
+/// Traces `work`. Two traces can be equal only if their inputs lie at the same addresses.
+pub fn trace(watch: Watch, work: &mut dyn FnMut()) -> Result<Trace> {
+    // SAFETY: this program has one thread when it traces.
+    let pid = match unsafe { fork() }? {
+        ForkResult::Parent { child } => child,
+        ForkResult::Child => {
+            let _ = ptrace::traceme();
+            stop_here();
+            work();
+            stop_here();
+            std::process::abort()
+        }
+    };
+    let result = waitpid(pid, None).map_err(Into::into).and_then(|_| follow(pid, watch));
+    kill(pid, Signal::SIGKILL)?;
+    waitpid(pid, None)?;
+    result
+}
+
+#[inline(never)]
+fn stop_here() {
+    // SAFETY: a breakpoint only hands control to the tracer.
+    unsafe { std::arch::asm!("int3") }
+}
+
+fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
+    let memory =
+        std::fs::File::options().read(true).write(true).open(format!("/proc/{pid}/mem"))?;
+    let mut tracee = Tracee {
+        pid,
+        memory,
+        decoded: HashMap::new(),
+        info: InstructionInfoFactory::new(),
+        digest: DefaultHasher::new(),
+    };
+    let breakpoints = if watch == Watch::Divisions { tracee.divisions()? } else { HashMap::new() };
+    for &address in breakpoints.keys() {
+        tracee.memory.write_all_at(&[0xcc], address)?;
+    }
+    let mut instructions = 0;
+    loop {
+        if watch == Watch::Everything {
+            if tracee.step()? == Mnemonic::Int3 {
+                break;
+            }
+        } else {
+            ptrace::cont(pid, None)?;
+            tracee.wait()?;
+            let mut registers = ptrace::getregs(pid)?;
+            registers.rip -= 1;
+            let Some(&original) = breakpoints.get(&registers.rip) else { break };
+            ptrace::setregs(pid, registers)?;
+            tracee.memory.write_all_at(&[original], registers.rip)?;
+            tracee.step()?;
+            tracee.memory.write_all_at(&[0xcc], registers.rip)?;
+        }
+        instructions += 1;
+    }
+    Ok(Trace { instructions, digest: tracee.digest.finish() })
+}
+
+fn divides(instruction: &Instruction) -> bool {
+    matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv)
+}
+
+impl Tracee {
+    /// The address and first byte of every division in this program's own code.
+    fn divisions(&self) -> Result<HashMap<u64, u8>> {
+        let maps = std::fs::read_to_string("/proc/self/maps")?;
+        let mut ranges = maps.lines().filter_map(|line| {
+            let (start, end) = line.split(' ').next()?.split_once('-')?;
+            Some(u64::from_str_radix(start, 16).ok()?..u64::from_str_radix(end, 16).ok()?)
+        });
+        let text = ranges
+            .find(|range| range.contains(&(stop_here as fn() as usize as u64)))
+            .context("no code")?;
+        let mut code = vec![0; (text.end - text.start) as usize];
+        self.memory.read_exact_at(&mut code, text.start)?;
+        let found = Decoder::with_ip(64, &code, text.start, DecoderOptions::NONE)
+            .into_iter()
+            .filter(divides);
+        Ok(found
+            .map(|division| (division.ip(), code[(division.ip() - text.start) as usize]))
+            .collect())
+    }
+
+    /// Records the next instruction, and runs it.
+    fn step(&mut self) -> Result<Mnemonic> {
+        let registers = ptrace::getregs(self.pid)?;
+        let instruction = *self.decoded.entry(registers.rip).or_insert_with(|| {
+            let mut bytes = [0; 15];
+            let _ = self.memory.read_at(&mut bytes, registers.rip);
+            Decoder::with_ip(64, &bytes, registers.rip, DecoderOptions::NONE).decode()
+        });
+        registers.rip.hash(&mut self.digest);
+        for access in self.info.info(&instruction).used_memory() {
+            let address = access.virtual_address(0, |register, _, _| value(&registers, register));
+            let address = address.context("a vector of addresses cannot be traced")?;
+            address.hash(&mut self.digest);
+            if divides(&instruction) {
+                let divisor = &mut [0; 8][..access.memory_size().size()];
+                self.memory.read_exact_at(divisor, address)?;
+                divisor.hash(&mut self.digest);
+            }
+        }
+        if divides(&instruction) {
+            let (size, divisor) = match instruction.op0_kind() {
+                OpKind::Register => (
+                    instruction.op0_register().size(),
+                    value(&registers, instruction.op0_register()),
+                ),
+                _ => (instruction.memory_size().size(), None),
+            };
+            let dividend = match size {
+                1 => [registers.rax & 0xffff, 0],
+                _ => [registers.rax, registers.rdx].map(|half| half << (64 - 8 * size)),
+            };
+            (dividend, divisor).hash(&mut self.digest);
+        }
+        ptrace::step(self.pid, None)?;
+        self.wait()?;
+        Ok(instruction.mnemonic())
+    }
+
+    fn wait(&self) -> Result<()> {
+        match waitpid(self.pid, None)? {
+            WaitStatus::Stopped(_, Signal::SIGTRAP) => Ok(()),
+            other => bail!("the traced process ended: {other:?}"),
+        }
+    }
+}
+
+/// The contents of a general register, or the base of a segment.
+fn value(r: &Registers, register: Register) -> Option<u64> {
+    if register.is_segment_register() {
+        return Some(if register == Register::FS { r.fs_base } else { 0 });
+    }
+    let all = [
+        r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8, r.r9, r.r10, r.r11, r.r12,
+        r.r13, r.r14, r.r15,
+    ];
+    register
+        .is_gpr()
+        .then(|| all[register.full_register().number()] & !0 >> (64 - 8 * register.size()))
+}

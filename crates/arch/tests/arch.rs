@@ -1,0 +1,88 @@
+//! Every back end against a model that works on single bits and lanes.
+
+use codekem_arch::ct::Mask;
+use codekem_arch::{Backend, Block, Lanes, Vector, dispatch};
+use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
+
+fn bit(block: &Block, i: usize) -> bool {
+    block[i / 8] >> (i % 8) & 1 != 0
+}
+
+#[track_caller]
+fn assert_bits(vector: impl Vector, expected: impl Fn(usize) -> bool) {
+    let block = vector.block();
+    (0..256).for_each(|i| assert_eq!(bit(&block, i), expected(i), "bit {i}"));
+}
+
+fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
+    let (x, y) = (l.load(a), l.load(b));
+    assert_bits(x.opaque(), |i| bit(a, i));
+    assert_bits(x & y, |i| bit(a, i) & bit(b, i));
+    assert_bits(x | y, |i| bit(a, i) | bit(b, i));
+    assert_bits(x ^ y, |i| bit(a, i) ^ bit(b, i));
+    assert_bits(x.and_not(y), |i| bit(a, i) & !bit(b, i));
+    assert_bits(l.splat(a.word(0)), |i| bit(a, i % 64));
+    assert_bits(l.splat32(a.lane(0)), |i| bit(a, i % 32));
+    assert_bits(x.drop_first_byte(), |i| i < 248 && bit(a, i + 8));
+    assert_bits(x.eq16(y), |i| a[i / 16 * 2..][..2] == b[i / 16 * 2..][..2]);
+    for count in 0..64 {
+        assert_bits(x.shl(count), |i| i % 64 >= count && bit(a, i - count));
+        assert_bits(x.shr(count), |i| i % 64 + count < 64 && bit(a, i + count));
+        assert_bits(x.spread_bit(count % 32), |i| bit(a, i / 32 * 32 + count % 32));
+    }
+    for slot in 0..8 {
+        let ((low, high), step) = (x.exchange(y, slot), 1 << slot);
+        assert_bits(low, |i| if i & step == 0 { bit(a, i) } else { bit(b, i ^ step) });
+        assert_bits(high, |i| if i & step == 0 { bit(a, i ^ step) } else { bit(b, i) });
+    }
+    let (min, max) = x.min_max32(y);
+    for i in 0..8 {
+        assert_eq!(min.block().lane(i), a.lane(i).min(b.lane(i)));
+        assert_eq!(max.block().lane(i), a.lane(i).max(b.lane(i)));
+    }
+    let table = std::array::from_fn(|i| (0..4).fold(0, |sum, j| sum ^ (b[j] * (i as u8 >> j & 1))));
+    let nibbles = Block(a.map(|byte| byte & 15));
+    assert_eq!(
+        l.load(&nibbles).lookup(l.load_table(&table)).block().0,
+        nibbles.map(|i| table[usize::from(i)])
+    );
+}
+
+#[test]
+fn vector_operations_match_the_model() {
+    let mut rng = StdRng::seed_from_u64(1);
+    for round in 0..200 {
+        let mut a = Block::ZERO;
+        rng.fill_bytes(&mut a.0);
+        // Near-equal operands reach the carries of comparisons.
+        let mut b = a;
+        (0..2 * round).for_each(|_| b[rng.random_range(0..32)] ^= 1 << rng.random_range(0..8));
+        for backend in Backend::available() {
+            dispatch!(backend, |l| check_operations(l, &a, &b));
+        }
+    }
+}
+
+#[test]
+fn masks_match_comparisons() {
+    let values = [0, 1, 2, 0xffff_ffff, 1 << 32, (1 << 63) - 1];
+    for (a, b) in values.iter().flat_map(|&a| values.map(|b| (a, b))) {
+        assert_eq!(Mask::equal(a, b).word(), if a == b { !0 } else { 0 });
+        assert_eq!(Mask::less(a, b).select(a, b), a.min(b));
+        assert_eq!(Mask::nonzero(a << 1).declassify(), a != 0);
+        assert_eq!(Mask::equal_bytes(&a.to_le_bytes(), &b.to_le_bytes()).declassify(), a == b);
+    }
+}
+
+#[test]
+fn the_fastest_back_end_is_the_one_chosen() {
+    #[cfg(target_arch = "x86_64")]
+    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let has_avx2 = false;
+    assert_eq!(Backend::current().name(), if has_avx2 { "avx2" } else { "portable" });
+    for backend in Backend::available() {
+        backend.choose();
+        assert_eq!(Backend::current().name(), backend.name());
+    }
+}

@@ -1,0 +1,112 @@
+//! No secret stays behind in freed memory or on the stack.
+
+#![allow(unsafe_code)]
+
+use codekem::{Identity, Scheme, kem};
+use rand::{SeedableRng, rngs::StdRng};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+/// Counts, for each thread, the blocks that are freed while they hold anything but zeros.
+struct Watchful;
+
+thread_local!(static DIRTY: Cell<usize> = const { Cell::new(0) });
+
+// SAFETY: every call goes to the system's allocator.
+unsafe impl GlobalAlloc for Watchful {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block is still allocated, and was zeroed when it was made.
+        unsafe {
+            let dirty = (0..layout.size()).any(|i| block.add(i).read_volatile() != 0);
+            DIRTY.set(DIRTY.get() + usize::from(dirty));
+            System.dealloc(block, layout)
+        }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Watchful = Watchful;
+
+fn dirty_blocks<T>(work: impl FnOnce() -> T) -> usize {
+    let before = DIRTY.get();
+    drop(black_box(work()));
+    DIRTY.get() - before
+}
+
+#[test]
+fn only_public_bytes_are_freed_unwiped() {
+    let (scheme, rng) = (Scheme::DEFAULT, &mut StdRng::seed_from_u64(1));
+    let (pk, sk) = kem::generate(scheme, rng).unwrap();
+    let identity = Identity::generate(scheme, rng).unwrap();
+    let keys = identity.expand();
+    let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
+
+    assert_eq!(dirty_blocks(|| sk.as_bytes().to_vec()), 1, "the control");
+    assert_eq!(dirty_blocks(|| kem::generate(scheme, rng)), 1, "just the public key");
+    assert_eq!(dirty_blocks(|| identity.expand()), 1, "just the recipient");
+    assert_eq!(dirty_blocks(|| pk.encapsulate(rng)), 1, "just the ciphertext");
+    assert_eq!(dirty_blocks(|| sk.prepare()), 0);
+    assert_eq!(dirty_blocks(|| sk.into_owned()), 0);
+    assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), 0);
+}
+
+/// The stack is wiped to a depth that is set for release builds.
+#[cfg(all(target_os = "linux", not(debug_assertions)))]
+mod stack {
+    use super::*;
+    use std::os::unix::fs::FileExt;
+
+    const DEPTH: usize = 256 << 10;
+    const PAINT: u8 = 0xc5;
+
+    /// The bytes that `work` leaves on the stack, other than zeros.
+    #[inline(never)]
+    fn litter(work: &mut dyn FnMut()) -> usize {
+        #[inline(never)]
+        fn paint() -> u64 {
+            black_box(&[black_box(PAINT); DEPTH]).as_ptr() as u64
+        }
+        let (memory, mut copy) = (std::fs::File::open("/proc/self/mem").unwrap(), vec![0; DEPTH]);
+        let bottom = paint();
+        black_box(work)();
+        memory.read_exact_at(&mut copy, bottom).unwrap();
+        copy.iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
+    }
+
+    #[test]
+    fn operations_leave_only_their_callers_frames() {
+        assert!(litter(&mut || _ = black_box(&[black_box(1u8); 2048])) > 1024, "the control");
+        let rng = &mut StdRng::seed_from_u64(1);
+        for backend in codekem_arch::Backend::available() {
+            backend.choose();
+            for scheme in Scheme::all() {
+                let (pk, sk) = kem::generate(scheme, rng).unwrap();
+                let (prepared, (ct, _)) = (sk.prepare(), pk.encapsulate(rng).unwrap());
+                let keys = Identity::generate(scheme, rng).unwrap().expand();
+                let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
+                let mut stream = kem::Encapsulator::new(scheme, rng).unwrap();
+                let found = [
+                    litter(&mut || _ = black_box(kem::generate(scheme, rng))),
+                    litter(&mut || _ = black_box(pk.encapsulate(rng))),
+                    litter(&mut || _ = black_box(stream.update(pk.as_bytes()))),
+                    litter(&mut || _ = black_box(sk.decapsulate(&ct))),
+                    litter(&mut || _ = black_box(sk.prepare())),
+                    litter(&mut || _ = black_box(prepared.decapsulate(&ct))),
+                    litter(&mut || _ = black_box(codekem::seal(keys.recipient(), b"", b"", rng))),
+                    litter(&mut || _ = black_box(codekem::open(&keys, &sealed, b""))),
+                ];
+                assert!(
+                    found.iter().all(|&bytes| bytes < 600),
+                    "{scheme} on {}: {found:?}",
+                    backend.name()
+                );
+            }
+        }
+    }
+}
