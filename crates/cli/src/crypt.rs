@@ -71,7 +71,9 @@ fn transfer(
         })
     };
 
-    if let Some(path) = paths.output.as_deref().filter(|path| !is_standard(path)) {
+    // Opening /dev/stdout anew would lose the position that the shell shares with us.
+    let is_stdout = |path: &Path| is_standard(path) || path == Path::new("/dev/stdout");
+    if let Some(path) = paths.output.as_deref().filter(|path| !is_stdout(path)) {
         let mut output = streams::create(path)?;
         run(&mut output, false, cannot_write(path))?;
         return output.commit().with_context(|| cannot_write(path));

@@ -23,7 +23,8 @@ fn links_are_followed_and_streams_are_written_in_place() {
         echo old > target; decrypt dir/link; cmp target plain; test -L dir/link
         mkfifo fifo; decrypt fifo & cmp fifo plain; wait $!; test -p fifo
         decrypt /dev/stdout | cmp - plain
-        cp plain twice; decrypt /dev/stdout >> twice; cat plain plain | cmp - twice
+        { decrypt /dev/stdout; cat plain; } > twice; cat plain plain | cmp - twice
+        cp plain twice; decrypt /dev/fd/3 3>> twice; cat plain plain | cmp - twice
         ln -s loop loop");
     sandbox.refuses(1, "codekem decrypt -i alice.key -o loop plain.age", "symbolic links");
 }

@@ -1,5 +1,5 @@
-//! The plugin, driven by transcripts. They reach what stock age cannot ask of it, such as
-//! a recipient of a megabyte.
+//! Both sides of the plugin protocol. Transcripts reach what stock age cannot ask of our plugin,
+//! such as a recipient of a megabyte.
 
 use crate::Sandbox;
 
@@ -50,4 +50,34 @@ fn bad_keys_and_commands_are_errors() {
     sandbox.refuses(1, "age-plugin-codekem --age-plugin=identity-v1", "error: ");
     sandbox.refuses(1, "age-plugin-codekem --age-plugin=other", "unknown state machine");
     sandbox.refuses(2, "age-plugin-codekem", "codekem keygen");
+}
+
+/// Someone else's plugin, whose stanza is the file key itself.
+const TOY_PLUGIN: &str = r#"#!/bin/sh
+while read -r line && [ "$line" != '-> done' ]; do
+    case $line in
+        '-> wrap-file-key') reply='recipient-stanza 0 toy'; read -r key ;;
+        '-> recipient-stanza 0 toy') reply='file-key 0'; read -r key ;;
+    esac
+done
+# A command, then the client's "ok" between two empty lines.
+send() { printf -- '-> %s\n%s\n' "$1" "$2"; while read -r line && [ "$line" != '-> ok' ]; do :; done; }
+send msg VG91Y2ggbWU
+send "$reply" "$key"
+printf -- '-> done\n\n'
+cat > /dev/null
+"#;
+
+#[test]
+fn other_plugins_are_run_from_the_path() {
+    let sandbox = Sandbox::new();
+    sandbox.write("toy.key", "AGE-PLUGIN-TOY-1QQM7FG6W");
+    sandbox.write("age-plugin-toy", TOY_PLUGIN);
+    let encrypt = "codekem encrypt -r age1toy1qq8j6mqv -o file plain";
+    sandbox.refuses(1, encrypt, "'age-plugin-toy' on the PATH");
+
+    let install = "chmod +x age-plugin-toy; PATH=$PWD:$PATH";
+    let script = format!("{install}; {encrypt}; codekem decrypt -i toy.key file | cmp - plain");
+    assert_eq!(sandbox.run(&script, 0).1, "Touch me\nTouch me\n");
+    sandbox.refuses(1, &format!("{install}; {encrypt} -R alice.pub"), "cannot mix");
 }
