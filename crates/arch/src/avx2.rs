@@ -31,6 +31,7 @@ impl Avx2 {
 
 impl Lanes for Avx2 {
     type V = Ymm;
+    type Nibbles = Block;
 
     #[inline(always)]
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
@@ -56,6 +57,16 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn nibbles(self, bytes: Ymm) -> Block {
+        bytes.block()
+    }
+
+    #[inline(always)]
+    fn lookup(self, nibbles: &Block, table: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_shuffle_epi8(table.0, self.load(nibbles).0)))
+    }
+
+    #[inline(always)]
     fn splat(self, word: u64) -> Ymm {
         Ymm(avx2!(_mm256_set1_epi64x(word as i64)))
     }
@@ -63,12 +74,6 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn splat32(self, lane: u32) -> Ymm {
         Ymm(avx2!(_mm256_set1_epi32(lane as i32)))
-    }
-
-    #[inline(always)]
-    fn prefetch(self, bytes: &[u8], offset: usize) {
-        // SAFETY: a prefetch never faults, whatever its address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
     }
 }
 
@@ -120,11 +125,6 @@ impl Vector for Ymm {
     #[inline(always)]
     fn min_max32(self, other: Self) -> (Self, Self) {
         avx2!((Self(_mm256_min_epu32(self.0, other.0)), Self(_mm256_max_epu32(self.0, other.0))))
-    }
-
-    #[inline(always)]
-    fn lookup(self, table: Self) -> Self {
-        Self(avx2!(_mm256_shuffle_epi8(table.0, self.0)))
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The contract between kernels and back ends.
 
 use crate::Block;
+use bytemuck::Pod;
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign};
 
 /// Proof that this processor runs a back end, and the only source of its vectors.
@@ -8,24 +9,30 @@ pub trait Lanes: Copy {
     /// The back end's 256-bit value.
     type V: Vector;
 
+    /// 32 numbers below 16, in the form that [`lookup`](Self::lookup) takes. At most four blocks.
+    type Nibbles: Pod;
+
     /// Runs `body` as a function of its own, compiled for this back end. Use [`kernel!`](crate::kernel).
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R;
 
     /// Reads 32 bytes at any alignment.
     fn load(self, bytes: &[u8; 32]) -> Self::V;
 
-    /// Reads a table for [`Vector::lookup`].
+    /// Prepares 32 bytes, each below 16, for any number of look-ups.
+    fn nibbles(self, bytes: Self::V) -> Self::Nibbles;
+
+    /// Reads a table for [`lookup`](Self::lookup). It must be linear over GF(2): entry `i ^ j`
+    /// is the XOR of entries `i` and `j`. That lets a back end without a byte shuffle use masks.
     fn load_table(self, table: &[u8; 16]) -> Self::V;
+
+    /// The entry of `table` for each of `nibbles`.
+    fn lookup(self, nibbles: &Self::Nibbles, table: Self::V) -> Self::V;
 
     /// Repeats `word` in all four words.
     fn splat(self, word: u64) -> Self::V;
 
     /// Repeats `lane` in all eight 32-bit lanes.
     fn splat32(self, lane: u32) -> Self::V;
-
-    /// Hints that the byte at `offset` from the start of `bytes` will be read soon. It may lie
-    /// past the end.
-    fn prefetch(self, bytes: &[u8], offset: usize);
 
     /// All bits clear.
     #[inline(always)]
@@ -85,12 +92,6 @@ pub trait Vector:
 
     /// The smaller and the larger of each pair of unsigned 32-bit lanes.
     fn min_max32(self, other: Self) -> (Self, Self);
-
-    /// Replaces each byte, which is below 16, by that entry of `table`.
-    ///
-    /// The table must be linear over GF(2): entry `i ^ j` is the XOR of entries `i` and `j`.
-    /// That lets a back end without a byte shuffle use masks instead.
-    fn lookup(self, table: Self) -> Self;
 
     /// Swaps the bits of `self` whose position has bit `slot < 8` set with the bits of `other`
     /// whose position has it clear.

@@ -46,6 +46,8 @@ fn less(a: u64, b: u64) -> u64 {
 
 impl Lanes for Portable {
     type V = Words;
+    /// For each of the four bits, a mask of the bytes that have it.
+    type Nibbles = [Block; 4];
 
     #[inline(never)]
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
@@ -64,6 +66,23 @@ impl Lanes for Portable {
     }
 
     #[inline]
+    fn nibbles(self, bytes: Words) -> [Block; 4] {
+        core::array::from_fn(|bit| {
+            let ones = bytes.shr(bit) & Words([BYTES; 4]);
+            each_word!(|i| (ones.0[i] << 8).wrapping_sub(ones.0[i])).block()
+        })
+    }
+
+    #[inline]
+    fn lookup(self, nibbles: &[Block; 4], table: Words) -> Words {
+        let mut sum = self.zero();
+        for bit in 0..4 {
+            sum ^= self.load(&nibbles[bit]) & self.splat(table.0[bit]);
+        }
+        sum
+    }
+
+    #[inline]
     fn splat(self, word: u64) -> Words {
         Words([word; 4])
     }
@@ -72,9 +91,6 @@ impl Lanes for Portable {
     fn splat32(self, lane: u32) -> Words {
         self.splat(u64::from(lane) << 32 | u64::from(lane))
     }
-
-    #[inline]
-    fn prefetch(self, _: &[u8], _: usize) {}
 }
 
 bitwise_operators!(
@@ -134,16 +150,6 @@ impl Vector for Words {
     fn min_max32(self, other: Self) -> (Self, Self) {
         let swap = (self ^ other) & each_word!(|i| spread_tops(less(other.0[i], self.0[i])));
         (self ^ swap, other ^ swap)
-    }
-
-    #[inline]
-    fn lookup(self, table: Self) -> Self {
-        let mut sum = Words([0; 4]);
-        for bit in 0..4 {
-            let ones = self.shr(bit) & Words([BYTES; 4]);
-            sum ^= each_word!(|i| (ones.0[i] << 8).wrapping_sub(ones.0[i]) & table.0[bit]);
-        }
-        sum
     }
 
     #[inline]

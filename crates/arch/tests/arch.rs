@@ -43,7 +43,7 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
     let table = std::array::from_fn(|i| (0..4).fold(0, |sum, j| sum ^ (b[j] * (i as u8 >> j & 1))));
     let nibbles = Block(a.map(|byte| byte & 15));
     assert_eq!(
-        l.load(&nibbles).lookup(l.load_table(&table)).block().0,
+        l.lookup(&l.nibbles(l.load(&nibbles)), l.load_table(&table)).block().0,
         nibbles.map(|i| table[usize::from(i)])
     );
 }

@@ -94,9 +94,7 @@ fn attempt<L: Lanes, const M: usize>(
     };
 
     // Step 9: both keys as bytes.
-    for (i, row) in public_key.chunks_exact_mut(params.row_len()).enumerate() {
-        matrix.write_row(i, params.rows(), params.columns(), row);
-    }
+    matrix.write_columns(l, params.rows(), params.columns(), public_key);
     secret_key[selection_at].copy_from_slice(&selection.to_le_bytes());
     for (bytes, coefficient) in secret_key[g_at].as_chunks_mut().0.iter_mut().zip(g) {
         *bytes = coefficient.to_le_bytes();

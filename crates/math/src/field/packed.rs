@@ -87,14 +87,14 @@ impl<const M: usize> Multiplier<M> {
         let low_nibbles = l.splat(0x0f0f_0f0f_0f0f_0f0f);
         for nibble in 0..Self::NIBBLES {
             let byte = elements[nibble / 2];
-            let index = match nibble % 2 {
+            let index = l.nibbles(match nibble % 2 {
                 0 if nibble + 1 == Self::NIBBLES => byte,
                 0 => byte & low_nibbles,
                 _ => byte.shr(4) & low_nibbles,
-            };
+            });
             let tables = own.0[nibble].as_chunks().0;
-            sum[0] ^= index.lookup(l.load_table(&tables[0]));
-            sum[1] ^= index.lookup(l.load_table(&tables[1]));
+            sum[0] ^= l.lookup(&index, l.load_table(&tables[0]));
+            sum[1] ^= l.lookup(&index, l.load_table(&tables[1]));
         }
         sum
     }

@@ -2,7 +2,7 @@
 //!
 //! This is the method of the Four Russians, with its tables in registers so that no address is
 //! secret. A table maps four bits of a column of the sources to what they add to eight target
-//! rows. One [`Vector::lookup`] applies it to 32 columns, and so does the work of four masked
+//! rows. One [`Lanes::lookup`] applies it to 32 columns, and so does the work of four masked
 //! row additions.
 
 use crate::transpose::{transpose_bits, transpose_bytes};
@@ -14,6 +14,9 @@ pub(super) const MAX_SOURCES: usize = 128;
 /// Rows are handled in tiles of this many.
 pub(super) const TILE: usize = 8;
 
+/// The most scratch that [`Sources`] takes on any back end.
+pub(super) const SOURCES_BLOCKS: usize = 2 * MAX_SOURCES * 4;
+
 const MAX_SOURCE_TILES: usize = MAX_SOURCES / TILE;
 
 /// For each of some target rows, which source rows to add to it.
@@ -23,8 +26,8 @@ pub(super) struct Combination<'a> {
 }
 
 /// A copy of up to [`MAX_SOURCES`] rows of one strip, as nibbles to look up.
-pub(super) struct Sources<'a> {
-    nibbles: &'a mut [[[Block; TILE]; 2]],
+pub(super) struct Sources<'a, L: Lanes> {
+    nibbles: &'a mut [[[L::Nibbles; TILE]; 2]],
     tiles: usize,
 }
 
@@ -64,7 +67,7 @@ impl<'a> Combination<'a> {
     }
 
     /// Adds the chosen `sources` to the first rows of `targets`, which must cover whole tiles.
-    pub fn add<L: Lanes>(&self, l: L, sources: &Sources, targets: &mut [Block]) {
+    pub fn add<L: Lanes>(&self, l: L, sources: &Sources<L>, targets: &mut [Block]) {
         let nibbles = &sources.nibbles[..sources.tiles];
         let targets = &mut targets.as_chunks_mut::<TILE>().0[..self.tables.len()];
         kernel!(l, {
@@ -74,7 +77,7 @@ impl<'a> Combination<'a> {
                     for (nibbles, table) in nibbles.iter().zip(tables.as_chunks().0) {
                         let table = l.load_table(table);
                         for i in 0..TILE {
-                            sums[i] ^= l.load(&nibbles[i]).lookup(table);
+                            sums[i] ^= l.lookup(&nibbles[i], table);
                         }
                     }
                 }
@@ -87,16 +90,13 @@ impl<'a> Combination<'a> {
     }
 }
 
-impl<'a> Sources<'a> {
-    /// The scratch that this takes.
-    pub const BLOCKS: usize = 2 * MAX_SOURCES;
-
+impl<'a, L: Lanes> Sources<'a, L> {
     pub fn new(scratch: &mut Scratch<'a>) -> Self {
         Self { nibbles: scratch.take(MAX_SOURCE_TILES), tiles: 0 }
     }
 
     /// Copies the first `count` of `rows`, rounded up to whole tiles.
-    pub fn load<L: Lanes>(&mut self, l: L, rows: &[Block], count: usize) {
+    pub fn load(&mut self, l: L, rows: &[Block], count: usize) {
         self.tiles = count.div_ceil(TILE);
         let rows = &rows.as_chunks::<TILE>().0[..self.tiles];
         kernel!(l, {
@@ -105,8 +105,8 @@ impl<'a> Sources<'a> {
                 let mut columns = l.load_all(rows);
                 transpose_bits(&mut columns);
                 for i in 0..TILE {
-                    low[i] = (columns[i] & nibble).block();
-                    high[i] = (columns[i].shr(4) & nibble).block();
+                    low[i] = l.nibbles(columns[i] & nibble);
+                    high[i] = l.nibbles(columns[i].shr(4) & nibble);
                 }
             }
         })

@@ -6,8 +6,11 @@ mod reduce;
 
 pub use parity::{add_row_parities, parity};
 
-use codekem_arch::{Block, Scratch};
+use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
 use combination::TILE;
+
+/// The most columns that a matrix may have.
+pub const MAX_COLUMNS: usize = 1 << 14;
 
 /// A matrix stored in strips of 256 columns. A strip has one block for each row.
 pub struct BitMatrix<'a> {
@@ -20,6 +23,12 @@ const fn height(rows: usize) -> usize {
     rows + TILE
 }
 
+/// The 256 bits of `bytes` from bit `shift < 8` on.
+#[inline(always)]
+fn shifted<L: Lanes>(l: L, bytes: &[u8], shift: usize) -> Block {
+    (l.load_at(bytes, 0).shr(shift) | l.load_at(bytes, 1).shl(8 - shift)).block()
+}
+
 impl<'a> BitMatrix<'a> {
     /// The blocks of scratch that a matrix takes.
     pub const fn blocks(rows: usize, columns: usize) -> usize {
@@ -28,6 +37,7 @@ impl<'a> BitMatrix<'a> {
 
     /// A matrix with arbitrary entries.
     pub fn new(scratch: &mut Scratch<'a>, rows: usize, columns: usize) -> Self {
+        assert!(columns <= MAX_COLUMNS);
         Self { blocks: scratch.take(Self::blocks(rows, columns)), rows }
     }
 
@@ -54,17 +64,26 @@ impl<'a> BitMatrix<'a> {
         }
     }
 
-    /// Writes `count` entries of `row` from `column` on, and zeros to the end of their last byte.
-    pub fn write_row(&self, row: usize, column: usize, count: usize, out: &mut [u8]) {
-        assert_eq!(out.len(), count.div_ceil(8));
-        let (words, rest) = out.as_chunks_mut();
-        for (i, word) in words.iter_mut().enumerate() {
-            *word = self.bits(row, column + 64 * i).to_le_bytes();
-        }
-        rest.copy_from_slice(
-            &self.bits(row, column + 64 * words.len()).to_le_bytes()[..rest.len()],
-        );
-        out[out.len() - 1] &= 0xff >> (8 * out.len() - count);
+    /// Writes the `count` columns from `column` on, row by row. Each row ends with zeros to the
+    /// end of its last byte.
+    pub fn write_columns<L: Lanes>(&self, l: L, column: usize, count: usize, out: &mut [u8]) {
+        let (len, shift) = (count.div_ceil(8), column % 8);
+        assert_eq!(out.len(), self.rows * len);
+        kernel!(l, {
+            let mut blocks = [Block::ZERO; MAX_COLUMNS / Block::BITS + 2];
+            for (row, out) in out.chunks_exact_mut(len).enumerate() {
+                for strip in column / Block::BITS..(column + count).div_ceil(Block::BITS) {
+                    blocks[strip] = self.blocks[strip * height(self.rows) + row];
+                }
+                let bytes = &bytemuck::cast_slice(&blocks)[column / 8..];
+                let (whole, rest) = out.as_chunks_mut();
+                for (i, chunk) in whole.iter_mut().enumerate() {
+                    *chunk = shifted(l, &bytes[32 * i..], shift).0;
+                }
+                rest.copy_from_slice(&shifted(l, &bytes[32 * whole.len()..], shift)[..rest.len()]);
+                out[len - 1] &= 0xff >> (8 * len - count);
+            }
+        })
     }
 
     #[inline(always)]

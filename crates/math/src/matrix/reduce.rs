@@ -4,7 +4,7 @@
 //! operations. The rest of the matrix then sees two products: one makes the pivot rows, and
 //! one clears the panel from all others.
 
-use super::combination::{Combination, MAX_SOURCES, Sources};
+use super::combination::{Combination, MAX_SOURCES, SOURCES_BLOCKS, Sources};
 use super::{BitMatrix, height};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
@@ -21,7 +21,7 @@ impl BitMatrix<'_> {
     pub const fn reduce_blocks(rows: usize) -> usize {
         let mixing = 2 * Combination::blocks(PANEL);
         let clearing = Combination::blocks(height(rows));
-        2 * WINDOW + Sources::BLOCKS + mixing + clearing
+        2 * WINDOW + SOURCES_BLOCKS + mixing + clearing
     }
 
     /// Makes `columns` those of the identity matrix by row operations, given that the columns

@@ -39,9 +39,12 @@ fn check_reduction(rows: &Rows) -> bool {
         let middle = height / 3;
         let reduced = matrix.reduce(l, 0..middle, scratch.lend())
             && matrix.reduce(l, middle..height, scratch);
-        let mut found = rows.clone();
-        found.iter_mut().enumerate().for_each(|(i, row)| matrix.write_row(i, 0, 8 * len, row));
-        assert!(reduced.then_some(found) == expected, "{height} rows");
+        let mut found = rows.concat();
+        matrix.write_columns(l, 0, 8 * len, &mut found);
+        assert!(
+            reduced.then_some(found) == expected.as_deref().map(<[_]>::concat),
+            "{height} rows"
+        );
     });
     expected.is_some()
 }
