@@ -127,7 +127,7 @@ impl Vector for Ymm {
         avx2!((Self(_mm256_min_epu32(self.0, other.0)), Self(_mm256_max_epu32(self.0, other.0))))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn exchange(self, other: Self, slot: usize) -> (Self, Self) {
         let (a, b) = (self.0, other.0);
         let (a, b) = match slot {

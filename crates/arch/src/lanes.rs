@@ -137,6 +137,27 @@ macro_rules! kernel {
     };
 }
 
+/// A `for` loop over literals, unrolled so that `name` is a constant in each copy of `body`.
+#[cfg(not(unoptimized))]
+#[macro_export]
+macro_rules! unroll {
+    ($name:ident in [$($value:literal)*] $body:block) => {
+        $({
+            let $name: usize = $value;
+            $body
+        })*
+    };
+}
+
+/// A `for` loop over literals, which optimised builds unroll.
+#[cfg(unoptimized)]
+#[macro_export]
+macro_rules! unroll {
+    ($name:ident in [$($value:literal)*] $body:block) => {
+        for $name in <[usize]>::iter(&[$($value),*]).copied() $body
+    };
+}
+
 /// Implements the bitwise operators of a vector type from three functions of two values.
 macro_rules! bitwise_operators {
     ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {

@@ -65,9 +65,13 @@ mod stack {
     const DEPTH: usize = 256 << 10;
     const PAINT: u8 = 0xc5;
 
-    /// The bytes that `work` leaves on the stack, other than zeros.
-    #[inline(never)]
+    /// How many bytes other than zeros `work` leaves on the stack.
     fn litter(work: &mut dyn FnMut()) -> usize {
+        litter_below(0, work)
+    }
+
+    #[inline(never)]
+    fn litter_below(depth: usize, work: &mut dyn FnMut()) -> usize {
         #[inline(never)]
         fn paint() -> u64 {
             black_box(&[black_box(PAINT); DEPTH]).as_ptr() as u64
@@ -76,7 +80,7 @@ mod stack {
         let bottom = paint();
         black_box(work)();
         memory.read_exact_at(&mut copy, bottom).unwrap();
-        copy.iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
+        copy[..DEPTH - depth].iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
     }
 
     #[test]
@@ -88,7 +92,8 @@ mod stack {
             for scheme in Scheme::all() {
                 let (pk, sk) = kem::generate(scheme, rng).unwrap();
                 let (prepared, (ct, _)) = (sk.prepare(), pk.encapsulate(rng).unwrap());
-                let keys = Identity::generate(scheme, rng).unwrap().expand();
+                let identity = Identity::generate(scheme, rng).unwrap();
+                let keys = identity.expand();
                 let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
                 let mut stream = kem::Encapsulator::new(scheme, rng).unwrap();
                 let found = [
@@ -100,6 +105,8 @@ mod stack {
                     litter(&mut || _ = black_box(prepared.decapsulate(&ct))),
                     litter(&mut || _ = black_box(codekem::seal(keys.recipient(), b"", b"", rng))),
                     litter(&mut || _ = black_box(codekem::open(&keys, &sealed, b""))),
+                    // The frames at the top hold the key pair that is being returned.
+                    litter_below(16 << 10, &mut || _ = black_box(identity.expand())),
                 ];
                 assert!(
                     found.iter().all(|&bytes| bytes < 600),

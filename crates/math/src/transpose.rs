@@ -39,17 +39,6 @@ pub(crate) fn transpose_bytes<V: Vector>(rows: &mut [V; 16]) {
     trade(rows, 3, 6);
 }
 
-/// Repeats `body` for each listed value of `name`, which is a constant in each copy.
-macro_rules! unroll {
-    ($name:ident in [$($value:literal)*] $body:block) => {
-        $({
-            let $name: usize = $value;
-            $body
-        })*
-    };
-}
-pub(crate) use unroll;
-
 /// Evaluates `body` with the run-time `slot < 8` turned into a constant.
 macro_rules! with_slot {
     ($slot:ident, $body:expr) => {

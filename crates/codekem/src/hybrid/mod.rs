@@ -12,4 +12,4 @@ pub use seal::{open, seal};
 pub use seal::{open_into, seal_into};
 
 /// The stack that X-Wing, the hashes and the cipher use.
-const STACK: usize = 48 << 10;
+const STACK: usize = 64 << 10;

@@ -1,9 +1,9 @@
 //! 256 field elements, one bit plane to a block.
 
 use super::Field;
-use crate::transpose::{transpose_bits, unroll};
+use crate::transpose::transpose_bits;
 use bytemuck::{Pod, Zeroable};
-use codekem_arch::{Block, Lanes, Vector, kernel};
+use codekem_arch::{Block, Lanes, Vector, kernel, unroll};
 
 /// 256 elements of GF(2^M). Bit `j` of block `i` is the coefficient of z^i in element `j`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -43,7 +43,7 @@ pub(crate) fn product<L: Lanes, const M: usize>(
     sum
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 fn horner_step<L: Lanes, const M: usize>(
     l: L,
     sum: &Planes<L, M>,

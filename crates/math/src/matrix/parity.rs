@@ -4,8 +4,8 @@
 //! as eight straight streams and share each load of the vector. Where the bands start at the
 //! same alignment, all but two of a row's loads are aligned, whatever its length.
 
-use crate::transpose::{trade, unroll};
-use codekem_arch::{Lanes, Vector, kernel};
+use crate::transpose::trade;
+use codekem_arch::{Lanes, Vector, kernel, unroll};
 
 const BANDS: usize = 8;
 
