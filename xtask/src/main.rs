@@ -47,7 +47,7 @@ fn main() -> Result<ExitCode> {
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
         _ => {
             eprintln!("{USAGE}");
-            test::PARTS.iter().for_each(|part| eprintln!("  {:10} {}", part.name, part.about));
+            test::PARTS.iter().for_each(|part| eprintln!("  {:14} {}", part.name, part.about));
             return Ok(ExitCode::from(2));
         }
     }

@@ -16,6 +16,10 @@ pub const PARTS: &[Part] = &[
     Part { name: "unit", about: "all the tests that need no outside tool", run: unit },
     Part { name: "age", about: "files exchanged with stock age, both ways", run: age },
     Part { name: "qemu64", about: "the release binary on a CPU without AVX2", run: qemu64 },
+    Part { name: "peers", about: "keys exchanged with other implementations", run: peers },
+    Part { name: "stack", about: "stack depth and wiping, unoptimised and in release", run: stack },
+    Part { name: "embedded", about: "the library on a 32-bit chip, no allocator", run: embedded },
+    Part { name: "constant-time", about: "timing leaks in the release build", run: constant_time },
 ];
 
 pub fn is_part(name: &str) -> bool {
@@ -62,6 +66,35 @@ fn qemu64(sh: &Shell) -> Result<()> {
     tools::program(sh, "qemu-x86_64", "qemu-user")?;
     let _binary = sh.push_env("RELEASE_BINARY", tools::codekem(sh)?);
     ignored_tests(sh, &["--test", "command", "without_avx2"])
+}
+
+fn peers(sh: &Shell) -> Result<()> {
+    tools::peer_builders(sh)?;
+    Ok(cmd!(sh, "cargo test --locked --release --package codekem-bench").run()?)
+}
+
+fn stack(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo test --locked --package codekem --profile dev --test stack").run()?;
+    Ok(cmd!(sh, "cargo test --locked --package codekem --release --test stack --test wiping")
+        .run()?)
+}
+
+fn embedded(sh: &Shell) -> Result<()> {
+    let build = tools::cross_build(sh, "thumbv7em-none-eabihf")?;
+    Ok(build.args(["--locked", "--package", "codekem", "--no-default-features"]).run()?)
+}
+
+fn constant_time(sh: &Shell) -> Result<()> {
+    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        eprintln!("NOT RUN: the checks need Linux on x86-64");
+        return Ok(());
+    }
+    tools::program(sh, "valgrind", "valgrind")?;
+    for check in ["trace", "taint"] {
+        cmd!(sh, "cargo run --locked --release --package codekem-constant-time -- {check}")
+            .run()?;
+    }
+    Ok(())
 }
 
 /// Runs the tests that are ignored for want of an outside tool. There must be some.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
 const AGE_VERSION: &str = "1.3.1";
+const CONDA_RUST_VERSION: &str = "1.94.0";
 
 pub fn target_dir(sh: &Shell) -> PathBuf {
     sh.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
@@ -93,6 +94,29 @@ pub fn age(sh: &Shell) -> Result<PathBuf> {
     }
     ensure!(is_recent(&ours), "the age in {} does not run", ours.display());
     Ok(ours)
+}
+
+/// `cargo build` for a target without an operating system.
+///
+/// If this toolchain lacks the target, conda-forge's builds `core` for it from source, which
+/// leaves the user's toolchain alone. With no conda client, rustup adds the target.
+pub fn cross_build<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
+    let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
+    if !Path::new(&libraries).is_dir() {
+        let prefix = target_dir(sh).join("tools/rust");
+        let packages = ["rust", "rust-src"].map(|name| format!("{name}={CONDA_RUST_VERSION}"));
+        if prefix.join("bin/cargo").is_file() || conda(sh, &prefix, &[&packages[0], &packages[1]])?
+        {
+            let build = cmd!(sh, "{prefix}/bin/cargo build -Zbuild-std=core --target {target}");
+            return Ok(build
+                .env("RUSTC", prefix.join("bin/rustc"))
+                .env("RUSTC_BOOTSTRAP", "1")
+                .env("CARGO_TARGET_DIR", target_dir(sh).join("cross")));
+        }
+        eprintln!("Installing {target} with rustup");
+        cmd!(sh, "rustup target add {target}").run()?;
+    }
+    Ok(cmd!(sh, "cargo build --target {target}"))
 }
 
 /// What the peers in `codekem-bench` need to compile.

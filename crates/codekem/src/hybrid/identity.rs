@@ -142,5 +142,14 @@ impl<'a> KeyPair<'a> {
     }
 }
 
+/// X-Wing wipes its own key only with a feature that needs an allocator.
+#[cfg(not(feature = "alloc"))]
+impl Drop for KeyPair<'_> {
+    fn drop(&mut self) {
+        self.x_wing = [0; x_wing::DECAPSULATION_KEY_SIZE].into();
+        zeroize::optimization_barrier(&self.x_wing);
+    }
+}
+
 debug_as_scheme!(Identity, "Identity");
 debug_as_scheme!(KeyPair<'_>, "KeyPair");
