@@ -7,8 +7,8 @@ use std::time::Instant;
 use xshell::{Cmd, Shell, cmd};
 
 const GIB: u64 = 1 << 30;
-const ROUNDS: usize = 7;
-/// Memory-backed storage, which must have room for 4 GiB.
+const ROUNDS: usize = 11;
+/// Memory-backed storage, which must have room for 5 GiB.
 const STORAGE: &str = "/dev/shm";
 
 /// Prints the figures, and gives their tables.
@@ -65,13 +65,16 @@ pub fn measure(sh: &Shell) -> Result<String> {
 fn race(sh: &Shell, name: &str, outputs: [&str; 2], commands: [Cmd; 2]) -> Result<[f64; 2]> {
     let commands = commands.map(Cmd::quiet);
     let mut times = [Vec::new(), Vec::new()];
-    // Round 0 does not count: a virtual machine is slow to hand out memory for the first time.
-    for round in 0..=ROUNDS {
+    for round in 0..ROUNDS {
         for side in [round % 2, 1 - round % 2] {
+            // A virtual machine gives idle memory back to its host, and is slow to get it again.
+            // Use some just before each run, so that neither side is timed waiting for it.
+            sh.copy_file("plain", "warm")?;
+            sh.remove_path("warm")?;
             sh.remove_path(outputs[side])?;
             let start = Instant::now();
             commands[side].run()?;
-            times[side].extend((round > 0).then(|| start.elapsed().as_secs_f64()));
+            times[side].push(start.elapsed().as_secs_f64());
         }
     }
     eprintln!("{name} codekem {:.3?} s\n{name} age     {:.3?} s", times[0], times[1]);
