@@ -45,8 +45,12 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
             subject.prepare();
             expected = Some(subject.encap());
         }
-        let start = Instant::now();
-        for _ in 0..calls {
+        // Other workers have had the caches, so a series starts with a call that does not count.
+        let (warm_up, mut start) = (u32::from(calls > 1), Instant::now());
+        for call in 0..warm_up + calls {
+            if call == warm_up {
+                start = Instant::now();
+            }
             match operation {
                 "keygen" => subject.keygen(),
                 "encap" => _ = black_box(subject.encap()),

@@ -41,10 +41,13 @@ fn lint(sh: &Shell) -> Result<()> {
     tools::rust_component(sh, "fmt", "rustfmt")?;
     tools::rust_component(sh, "clippy", "clippy")?;
     tools::peer_builders(sh)?;
+    // The release profile shares its builds of the peers' C with the part `peers`.
     let everything = ["--locked", "--workspace", "--all-features"];
     cmd!(sh, "cargo fmt --all --check").run()?;
-    cmd!(sh, "cargo clippy {everything...} --all-targets -- -D warnings").run()?;
-    Ok(cmd!(sh, "cargo doc {everything...} --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?)
+    cmd!(sh, "cargo clippy {everything...} --release --all-targets -- -D warnings").run()?;
+    Ok(cmd!(sh, "cargo doc {everything...} --release --no-deps")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?)
 }
 
 fn unit(sh: &Shell) -> Result<()> {

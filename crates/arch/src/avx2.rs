@@ -75,6 +75,16 @@ impl Lanes for Avx2 {
     fn splat32(self, lane: u32) -> Ymm {
         Ymm(avx2!(_mm256_set1_epi32(lane as i32)))
     }
+
+    #[inline(always)]
+    fn splat16(self, half: u16) -> Ymm {
+        Ymm(avx2!(_mm256_set1_epi16(half as i16)))
+    }
+
+    #[inline(always)]
+    fn splat8(self, byte: u8) -> Ymm {
+        Ymm(avx2!(_mm256_set1_epi8(byte as i8)))
+    }
 }
 
 bitwise_operators!(

@@ -128,6 +128,17 @@ pub fn one_hot(position: u32) -> u32 {
     opaque((1u32 << (position % 32)).into()) as u32
 }
 
+/// The 64-bit word that has just bit `position % 64` set.
+#[inline(always)]
+pub fn one_hot_word(position: u32) -> u64 {
+    if cfg!(target_pointer_width = "64") {
+        return opaque(1 << (position % 64));
+    }
+    // A 32-bit processor may branch for a 64-bit shift.
+    let bit = u64::from(one_hot(position));
+    Mask::low_bit((position / 32).into()).select(bit << 32, bit)
+}
+
 /// Tells Valgrind that `value` is secret, so that it reports any branch or address derived
 /// from it. Outside Valgrind this does nothing.
 pub fn classify<T: ?Sized>(value: &mut T) {

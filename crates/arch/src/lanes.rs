@@ -34,6 +34,12 @@ pub trait Lanes: Copy {
     /// Repeats `lane` in all eight 32-bit lanes.
     fn splat32(self, lane: u32) -> Self::V;
 
+    /// Repeats `half` in every 16 bits.
+    fn splat16(self, half: u16) -> Self::V;
+
+    /// Repeats `byte` in every byte.
+    fn splat8(self, byte: u8) -> Self::V;
+
     /// All bits clear.
     #[inline(always)]
     fn zero(self) -> Self::V {

@@ -91,6 +91,16 @@ impl Lanes for Portable {
     fn splat32(self, lane: u32) -> Words {
         self.splat(u64::from(lane) << 32 | u64::from(lane))
     }
+
+    #[inline]
+    fn splat16(self, half: u16) -> Words {
+        self.splat32(u32::from(half) << 16 | u32::from(half))
+    }
+
+    #[inline]
+    fn splat8(self, byte: u8) -> Words {
+        self.splat(u64::from_le_bytes([byte; 8]))
+    }
 }
 
 bitwise_operators!(

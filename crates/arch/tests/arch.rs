@@ -23,6 +23,8 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
     assert_bits(x.and_not(y), |i| bit(a, i) & !bit(b, i));
     assert_bits(l.splat(a.word(0)), |i| bit(a, i % 64));
     assert_bits(l.splat32(a.lane(0)), |i| bit(a, i % 32));
+    assert_bits(l.splat16(a.lane(0) as u16), |i| bit(a, i % 16));
+    assert_bits(l.splat8(a[0]), |i| bit(a, i % 8));
     assert_bits(x.drop_first_byte(), |i| i < 248 && bit(a, i + 8));
     assert_bits(x.eq16(y), |i| a[i / 16 * 2..][..2] == b[i / 16 * 2..][..2]);
     for count in 0..64 {

@@ -14,4 +14,5 @@ pub mod field;
 pub mod matrix;
 pub mod permutation;
 pub mod recurrence;
+pub mod sparse;
 mod transpose;

@@ -100,8 +100,11 @@ impl Encapsulator {
         let rest = &error[params.rows() / 8..];
         self.tail[..rest.len()].copy_from_slice(rest);
         if shift != 0 {
-            for (byte, next) in self.tail.iter_mut().zip(&rest[1..]) {
-                *byte = *byte >> shift | next << (8 - shift);
+            let word = |at: usize| u64::from_le_bytes(rest[at..][..8].as_chunks().0[0]);
+            for (i, bytes) in
+                self.tail.as_chunks_mut().0[..params.row_len().div_ceil(8)].iter_mut().enumerate()
+            {
+                *bytes = (word(8 * i) >> shift | word(8 * i + 1) << (8 - shift)).to_le_bytes();
             }
         }
         Ok(())

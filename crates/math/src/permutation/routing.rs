@@ -106,7 +106,7 @@ fn write_layer(numbers: &Numbers, depth: usize, layer: &mut [u8]) {
     for (i, byte) in layer.iter_mut().enumerate() {
         *byte = (0..8).fold(0, |byte, bit| {
             let (pair, network) = ((8 * i + bit) >> depth, (8 * i + bit) & ((1 << depth) - 1));
-            byte | (numbers.get(network << bits | 2 * pair) as u8 & 1) << bit
+            byte | (numbers.get((network << bits) | (2 * pair)) as u8 & 1) << bit
         });
     }
 }

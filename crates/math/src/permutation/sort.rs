@@ -73,13 +73,13 @@ fn compare_blocks<L: Lanes, const N: usize>(
     kernel!(l, {
         if stride == 1 {
             for (index, group) in blocks.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-                merge::<L, N>(l, group, 0, 1, index * N & descending != 0);
+                merge::<L, N>(l, group, 0, 1, (index * N) & descending != 0);
             }
             return;
         }
         for (index, group) in blocks.chunks_exact_mut(N * stride).enumerate() {
             for start in 0..stride {
-                merge::<L, N>(l, group, start, stride, index * N * stride & descending != 0);
+                merge::<L, N>(l, group, start, stride, (index * N * stride) & descending != 0);
             }
         }
     })
