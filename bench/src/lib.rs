@@ -16,7 +16,7 @@ pub trait Subject {
     fn keygen(&mut self);
     /// Replaces the ciphertext, and returns its secret.
     fn encap(&mut self) -> [u8; 32];
-    /// Decapsulates from the secret key's bytes.
+    /// Decapsulates with the secret key as it is generated or loaded.
     fn decap(&mut self) -> [u8; 32];
     /// Prepares the secret key, if the implementation can.
     fn prepare(&mut self) {}

@@ -25,24 +25,47 @@ struct Operation {
     calls_per_sample: u32,
 }
 
-const GROUPS: &[Group] = &[Group {
-    name: "mceliece",
-    schemes: &[
-        "mceliece348864f",
-        "mceliece460896f",
-        "mceliece6688128f",
-        "mceliece6960119f",
-        "mceliece8192128f",
-    ],
-    peers: &["pqcrypto", "pq-mceliece", "liboqs"],
-    optional: &["libmceliece"],
-    operations: &[
-        Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
-        Operation { name: "encap", samples: 101, calls_per_sample: 32 },
-        Operation { name: "decap", samples: 101, calls_per_sample: 16 },
-        Operation { name: "decap-prepared", samples: 101, calls_per_sample: 16 },
-    ],
-}];
+/// For the schemes whose keys are quick to make, and need no preparing once loaded.
+const SMALL_KEY_OPERATIONS: &[Operation] = &[
+    Operation { name: "keygen", samples: 101, calls_per_sample: 8 },
+    Operation { name: "encap", samples: 101, calls_per_sample: 16 },
+    Operation { name: "decap", samples: 101, calls_per_sample: 8 },
+];
+
+const GROUPS: &[Group] = &[
+    Group {
+        name: "hqc",
+        schemes: &["hqc-1", "hqc-3", "hqc-5"],
+        peers: &["hqc-kem"],
+        optional: &[],
+        operations: SMALL_KEY_OPERATIONS,
+    },
+    Group {
+        name: "bike",
+        schemes: &["bike-1", "bike-3", "bike-5"],
+        peers: &["liboqs"],
+        optional: &[],
+        operations: SMALL_KEY_OPERATIONS,
+    },
+    Group {
+        name: "mceliece",
+        schemes: &[
+            "mceliece348864f",
+            "mceliece460896f",
+            "mceliece6688128f",
+            "mceliece6960119f",
+            "mceliece8192128f",
+        ],
+        peers: &["pqcrypto", "pq-mceliece", "liboqs"],
+        optional: &["libmceliece"],
+        operations: &[
+            Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
+            Operation { name: "encap", samples: 101, calls_per_sample: 32 },
+            Operation { name: "decap", samples: 101, calls_per_sample: 16 },
+            Operation { name: "decap-prepared", samples: 101, calls_per_sample: 16 },
+        ],
+    },
+];
 
 #[derive(Parser)]
 struct Arguments {

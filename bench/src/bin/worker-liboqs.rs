@@ -29,6 +29,9 @@ impl Subject for Liboqs {
 fn main() -> Result<()> {
     oqs::init();
     let kem = Kem::new(match std::env::args().nth(1).context("no scheme")?.as_str() {
+        "bike-1" => Algorithm::BikeL1,
+        "bike-3" => Algorithm::BikeL3,
+        "bike-5" => Algorithm::BikeL5,
         "mceliece348864f" => Algorithm::ClassicMcEliece348864f,
         "mceliece460896f" => Algorithm::ClassicMcEliece460896f,
         "mceliece6688128f" => Algorithm::ClassicMcEliece6688128f,

@@ -1,5 +1,6 @@
 //! The worker for every implementation but liboqs: `worker SCHEME IMPLEMENTATION`.
 
+mod hqc_kem;
 mod libmceliece;
 mod ours;
 mod pq_mceliece;
@@ -22,6 +23,7 @@ fn run() -> Result<()> {
     let scheme = scheme.parse()?;
     match implementation.as_str() {
         "codekem" => serve(&mut ours::Ours::new(scheme)?),
+        "hqc-kem" => serve(&mut *hqc_kem::subject(scheme)?),
         "pq-mceliece" => serve(&mut pq_mceliece::PqMcEliece::new(scheme)?),
         "pqcrypto" => serve(&mut *pqcrypto::subject(scheme)?),
         "libmceliece" => match libmceliece::LibMcEliece::load(scheme)? {
