@@ -6,43 +6,54 @@ use crate::lanes::{bitwise_operators, exchange_in_words};
 use crate::{Block, Lanes, Vector};
 use core::arch::{asm, x86_64::*};
 
-/// Proof that this processor has AVX2, BMI1, BMI2 and POPCNT.
+/// Proof that this processor has AVX2, BMI1, BMI2, POPCNT and PCLMULQDQ.
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
 /// One `ymm` register. Only an [`Avx2`] makes one, so it carries the same proof.
 #[derive(Clone, Copy)]
-pub struct Ymm(__m256i);
+pub struct Ymm(pub(crate) __m256i);
 
-/// Calls intrinsics that touch no memory, in a method of [`Avx2`] or [`Ymm`].
+/// Calls intrinsics that touch no memory, in a method of a type that proves them.
 macro_rules! avx2 {
     ($call:expr) => {
-        // SAFETY: the method's `self` exists, so `Avx2::detect` found the instructions.
+        // SAFETY: the method's `self` exists, so detection found the instructions.
         unsafe { $call }
     };
 }
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
-        cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
+        cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt", "pclmulqdq");
         features::get().then_some(Self(()))
     }
 }
 
+/// Implements [`Target`] for a type that proves these features.
+macro_rules! target {
+    ($proof:ty, $features:literal) => {
+        impl $crate::Target for $proof {
+            #[inline(always)]
+            fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
+                #[target_feature(enable = $features)]
+                fn enter<R>(body: impl FnOnce() -> R) -> R {
+                    // An aligned local aligns the frame. Without one, spills straddle cache lines.
+                    let mut aligned = core::mem::MaybeUninit::<$crate::Block>::uninit();
+                    core::hint::black_box(aligned.as_mut_ptr());
+                    body()
+                }
+                avx2!(enter(body))
+            }
+        }
+    };
+}
+pub(crate) use {avx2, target};
+
+target!(Avx2, "avx2,bmi1,bmi2,popcnt,pclmulqdq");
+
 impl Lanes for Avx2 {
     type V = Ymm;
     type Nibbles = Block;
-
-    #[inline(always)]
-    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enter<R>(body: impl FnOnce() -> R) -> R {
-            // An aligned local aligns the frame. Without one, spills straddle cache lines.
-            core::hint::black_box(&core::mem::MaybeUninit::<Block>::uninit().as_mut_ptr());
-            body()
-        }
-        avx2!(enter(body))
-    }
 
     #[inline(always)]
     fn load(self, bytes: &[u8; 32]) -> Ymm {
@@ -130,6 +141,38 @@ impl Vector for Ymm {
     #[inline(always)]
     fn eq16(self, other: Self) -> Self {
         Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn eq32(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn add32(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn sub32(self, other: Self) -> Self {
+        Self(avx2!(_mm256_sub_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self(avx2!(_mm256_blendv_epi8(no.0, yes.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn funnel32(self, next: Self, counts: Self) -> Self {
+        let rest = Avx2(()).splat32(32).sub32(counts);
+        Self(avx2!(_mm256_srlv_epi32(self.0, counts.0)))
+            | Self(avx2!(_mm256_sllv_epi32(next.0, rest.0)))
+    }
+
+    #[inline(always)]
+    fn rotate32(self, sources: Self) -> Self {
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, sources.0)))
     }
 
     #[inline(always)]

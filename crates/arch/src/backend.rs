@@ -1,8 +1,8 @@
 //! Choosing a back end at run time.
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use crate::avx2::Avx2;
 use crate::portable::Portable;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use crate::{avx2::Avx2, carryless::x86::Vpclmul};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many of the available back ends [`Backend::current`] considers.
@@ -16,6 +16,9 @@ pub enum Backend {
     /// 256-bit vectors on x86-64.
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2(Avx2),
+    /// The same, with carry-less products on whole vectors.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Vpclmul(Avx2, Vpclmul),
 }
 
 impl Backend {
@@ -25,6 +28,8 @@ impl Backend {
             Some(Self::Portable(Portable)),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2::detect().map(Self::Avx2),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Avx2::detect().and_then(|avx2| Some(Self::Vpclmul(avx2, Vpclmul::detect(avx2)?))),
         ]
         .into_iter()
         .flatten()
@@ -49,6 +54,8 @@ impl Backend {
             Self::Portable(_) => "portable",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Vpclmul(..) => "avx2+vpclmul",
         }
     }
 }
@@ -60,7 +67,21 @@ macro_rules! dispatch {
         match $backend {
             $crate::Backend::Portable($lanes) => $body,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::Backend::Avx2($lanes) => $body,
+            $crate::Backend::Avx2($lanes) | $crate::Backend::Vpclmul($lanes, _) => $body,
+        }
+    };
+}
+
+/// Evaluates `body` with `unit` bound to the [`Carryless`](crate::Carryless) of a [`Backend`].
+#[macro_export]
+macro_rules! dispatch_carryless {
+    ($backend:expr, |$unit:ident| $body:expr) => {
+        match $backend {
+            $crate::Backend::Portable($unit) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Avx2($unit) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Vpclmul(_, $unit) => $body,
         }
     };
 }

@@ -40,6 +40,7 @@ impl Mask {
     }
 
     /// Whether two strings of the same length are equal.
+    #[inline(always)]
     pub fn equal_bytes(a: &[u8], b: &[u8]) -> Self {
         assert_eq!(a.len(), b.len());
         !Self::nonzero(a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b)).into())

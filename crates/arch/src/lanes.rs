@@ -4,16 +4,19 @@ use crate::Block;
 use bytemuck::Pod;
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign};
 
-/// Proof that this processor runs a back end, and the only source of its vectors.
-pub trait Lanes: Copy {
+/// Proof that this processor has some instructions.
+pub trait Target: Copy {
+    /// Runs `body` as a function of its own, compiled with them. Use [`kernel!`](crate::kernel).
+    fn kernel<R>(self, body: impl FnOnce() -> R) -> R;
+}
+
+/// A back end's vector instructions, and the only source of its vectors.
+pub trait Lanes: Target {
     /// The back end's 256-bit value.
     type V: Vector;
 
     /// 32 numbers below 16, in the form that [`lookup`](Self::lookup) takes. At most four blocks.
     type Nibbles: Pod;
-
-    /// Runs `body` as a function of its own, compiled for this back end. Use [`kernel!`](crate::kernel).
-    fn kernel<R>(self, body: impl FnOnce() -> R) -> R;
 
     /// Reads 32 bytes at any alignment.
     fn load(self, bytes: &[u8; 32]) -> Self::V;
@@ -52,6 +55,13 @@ pub trait Lanes: Copy {
         self.load(&bytes[start..][..32].as_chunks().0[0])
     }
 
+    /// Reads the 256 bits from bit `start` on, which takes 33 bytes.
+    #[inline(always)]
+    fn load_bits(self, bytes: &[u8], start: usize) -> Self::V {
+        let (bytes, shift) = (&bytes[start / 8..][..33], start % 8);
+        self.load_at(bytes, 0).shr(shift) | self.load_at(bytes, 1).shl(8 - shift)
+    }
+
     /// Reads several blocks.
     #[inline(always)]
     fn load_all<const N: usize>(self, blocks: &[Block; N]) -> [Self::V; N] {
@@ -71,7 +81,24 @@ pub trait Lanes: Copy {
     }
 }
 
-/// 256 bits in registers. No operation's time depends on them; shift counts are public.
+/// A back end's way to multiply polynomials over GF(2). Bit i is the coefficient of x^i.
+pub trait Carryless: Target {
+    /// The vector instructions that come with it.
+    type L: Lanes;
+
+    /// Those instructions' proof.
+    fn lanes(self) -> Self::L;
+
+    /// The low and high halves of a product.
+    fn multiply(self, a: VectorOf<Self>, b: VectorOf<Self>) -> [VectorOf<Self>; 2];
+
+    /// The low and high halves of a square.
+    fn square(self, a: VectorOf<Self>) -> [VectorOf<Self>; 2];
+}
+
+type VectorOf<C> = <<C as Carryless>::L as Lanes>::V;
+
+/// 256 bits in registers. No operation's time depends on them. Counts of type `usize` are public.
 pub trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + BitXorAssign
 {
@@ -95,6 +122,25 @@ pub trait Vector:
 
     /// Fills each 16 bits with ones where the two are equal, and with zeros elsewhere.
     fn eq16(self, other: Self) -> Self;
+
+    /// The same for each 32-bit lane.
+    fn eq32(self, other: Self) -> Self;
+
+    /// The wrapping sum of each pair of 32-bit lanes.
+    fn add32(self, other: Self) -> Self;
+
+    /// The wrapping difference of each pair of 32-bit lanes.
+    fn sub32(self, other: Self) -> Self;
+
+    /// `yes` in the bytes where `self` is all ones, and `no` where it is zero.
+    fn select(self, yes: Self, no: Self) -> Self;
+
+    /// Shifts each 32-bit lane right by its count, which is below 32, and fills it from `next`.
+    fn funnel32(self, next: Self, counts: Self) -> Self;
+
+    /// Gives lane i the lane that the low three bits of lane i of `sources` name. Those must
+    /// count up by one, modulo 8.
+    fn rotate32(self, sources: Self) -> Self;
 
     /// The smaller and the larger of each pair of unsigned 32-bit lanes.
     fn min_max32(self, other: Self) -> (Self, Self);
@@ -135,7 +181,7 @@ pub(crate) fn exchange_in_words<L: Lanes>(l: L, a: L::V, b: L::V, slot: usize) -
 #[macro_export]
 macro_rules! kernel {
     ($lanes:expr, $body:expr) => {
-        $crate::Lanes::kernel(
+        $crate::Target::kernel(
             $lanes,
             #[inline(always)]
             || $body,

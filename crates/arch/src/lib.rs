@@ -11,6 +11,7 @@
 mod avx2;
 mod backend;
 mod block;
+mod carryless;
 pub mod ct;
 mod lanes;
 mod portable;
@@ -19,6 +20,9 @@ mod wipe;
 
 pub use backend::Backend;
 pub use block::Block;
-pub use lanes::{Lanes, SLOT_CLEAR, Vector};
+pub use lanes::{Carryless, Lanes, SLOT_CLEAR, Target, Vector};
 pub use scratch::Scratch;
 pub use wipe::{scrubbed, wipe};
+
+/// Whether the optimiser runs. Without it, each inlined copy of some code takes stack of its own.
+pub const OPTIMIZED: bool = cfg!(not(unoptimized));

@@ -1,7 +1,7 @@
 //! The back end for every processor: four 64-bit words, with no comparison and no table.
 
 use crate::lanes::{bitwise_operators, exchange_in_words};
-use crate::{Block, Lanes, Vector, ct};
+use crate::{Block, Lanes, Target, Vector, ct};
 
 /// The back end that needs nothing of the processor.
 #[derive(Clone, Copy)]
@@ -9,7 +9,7 @@ pub struct Portable;
 
 /// The portable vector.
 #[derive(Clone, Copy)]
-pub struct Words([u64; 4]);
+pub struct Words(pub(crate) [u64; 4]);
 
 /// The top bit of both 32-bit lanes of a word.
 const TOPS: u64 = 0x8000_0000_8000_0000;
@@ -44,15 +44,17 @@ fn less(a: u64, b: u64) -> u64 {
     (!a & b) | (!(a ^ b) & !low_bits_not_less)
 }
 
-impl Lanes for Portable {
-    type V = Words;
-    /// For each of the four bits, a mask of the bytes that have it.
-    type Nibbles = [Block; 4];
-
+impl Target for Portable {
     #[inline(never)]
     fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
+}
+
+impl Lanes for Portable {
+    type V = Words;
+    /// For each of the four bits, a mask of the bytes that have it.
+    type Nibbles = [Block; 4];
 
     #[inline]
     fn load(self, bytes: &[u8; 32]) -> Words {
@@ -154,6 +156,46 @@ impl Vector for Words {
             let equal = !(((difference[i] & LOW_BITS) + LOW_BITS) | difference[i] | LOW_BITS);
             equal | (equal - (equal >> 15))
         })
+    }
+
+    #[inline]
+    fn eq32(self, other: Self) -> Self {
+        each_word!(|i| !spread_tops(less(0, self.0[i] ^ other.0[i])))
+    }
+
+    #[inline]
+    fn add32(self, other: Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        each_word!(|i| ((a[i] & !TOPS) + (b[i] & !TOPS)) ^ ((a[i] ^ b[i]) & TOPS))
+    }
+
+    #[inline]
+    fn sub32(self, other: Self) -> Self {
+        let (a, b) = (self.0, other.0);
+        each_word!(|i| ((a[i] | TOPS) - (b[i] & !TOPS)) ^ (!(a[i] ^ b[i]) & TOPS))
+    }
+
+    #[inline]
+    fn select(self, yes: Self, no: Self) -> Self {
+        no ^ (self & (yes ^ no))
+    }
+
+    #[inline]
+    fn funnel32(self, next: Self, counts: Self) -> Self {
+        // The barrier keeps the shifts scalar, as Valgrind cannot judge vector ones.
+        let lane = |i: usize, at: u32| {
+            let pair = (next.0[i] >> at) << 32 | (self.0[i] >> at) & 0xffff_ffff;
+            u64::from(ct::opaque(pair >> (counts.0[i] >> at & 31)) as u32) << at
+        };
+        each_word!(|i| lane(i, 0) | lane(i, 32))
+    }
+
+    #[inline]
+    fn rotate32(self, sources: Self) -> Self {
+        let by = |bit: u32| Portable.splat(ct::Mask::low_bit(sources.0[0] >> bit).word());
+        let v = by(0).select(each_word!(|i| self.0[i] >> 32 | self.0[(i + 1) % 4] << 32), self);
+        let v = by(1).select(each_word!(|i| v.0[(i + 1) % 4]), v);
+        by(2).select(each_word!(|i| v.0[(i + 2) % 4]), v)
     }
 
     #[inline]

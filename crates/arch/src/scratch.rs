@@ -1,6 +1,6 @@
 //! Working memory lent by the caller.
 
-use crate::Block;
+use crate::{Block, scrubbed};
 use bytemuck::Pod;
 
 /// Aligned memory from which an algorithm cuts its arrays. Their first contents are arbitrary.
@@ -15,6 +15,21 @@ impl<'a> Scratch<'a> {
     /// How many blocks [`take`](Self::take) uses for `count` items.
     pub const fn blocks_for<T>(count: usize) -> usize {
         (count * size_of::<T>()).div_ceil(size_of::<Block>())
+    }
+
+    /// Lends `work` at least `blocks` blocks of the stack, up to 96 KiB. Afterwards it clears
+    /// them, and the frames of `work` below them.
+    pub fn on_stack(blocks: usize, work: &mut dyn FnMut(Scratch)) {
+        const FRAMES: usize = 12 << 10;
+        macro_rules! smallest_of {
+            ($($kib:literal)*) => {$(
+                if blocks <= $kib * 32 {
+                    return scrubbed::<{ $kib * 1024 + FRAMES }, _>(|| work(Scratch(&mut [Block::ZERO; $kib * 32])));
+                }
+            )*};
+        }
+        smallest_of!(4 8 12 16 20 24 32 40 48 56 64 72 80 88 96);
+        panic!("too much scratch for the stack");
     }
 
     /// Uses the aligned part of `bytes`.

@@ -1,7 +1,7 @@
 //! Every back end against a model that works on single bits and lanes.
 
 use codekem_arch::ct::Mask;
-use codekem_arch::{Backend, Block, Lanes, Vector, dispatch};
+use codekem_arch::{Backend, Block, Carryless, Lanes, Vector, dispatch, dispatch_carryless};
 use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
 
 fn bit(block: &Block, i: usize) -> bool {
@@ -37,6 +37,20 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
         assert_bits(low, |i| if i & step == 0 { bit(a, i) } else { bit(b, i ^ step) });
         assert_bits(high, |i| if i & step == 0 { bit(a, i ^ step) } else { bit(b, i) });
     }
+    assert_bits(x.eq32(y), |i| a.lane(i / 32) == b.lane(i / 32));
+    assert_bits(x.spread_bit(3).select(x, y), |i| {
+        bit(if bit(a, i / 32 * 32 + 3) { a } else { b }, i)
+    });
+    for i in 0..8 {
+        let (p, q) = (a.lane(i), b.lane(i));
+        assert_eq!(x.add32(y).block().lane(i), p.wrapping_add(q));
+        assert_eq!(x.sub32(y).block().lane(i), p.wrapping_sub(q));
+        let funnelled = (u64::from(q) << 32 | u64::from(p)) >> (p & 31);
+        assert_eq!(x.funnel32(y, x & l.splat32(31)).block().lane(i), funnelled as u32);
+        let mut sources = *b;
+        (0..8).for_each(|j| sources.set_lane(j, b.lane(j) << 3 | ((i + j) % 8) as u32));
+        assert_bits(x.rotate32(l.load(&sources)), |j| bit(a, (j + 32 * i) % 256));
+    }
     let (min, max) = x.min_max32(y);
     for i in 0..8 {
         assert_eq!(min.block().lane(i), a.lane(i).min(b.lane(i)));
@@ -50,17 +64,33 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
     );
 }
 
+fn check_products<C: Carryless>(unit: C, a: &Block, b: &Block) {
+    let (x, y) = (unit.lanes().load(a), unit.lanes().load(b));
+    for (found, b) in [(unit.multiply(x, y), b), (unit.square(x), a)] {
+        let coefficient = |k: usize| {
+            (k.saturating_sub(255)..=k.min(255))
+                .fold(false, |sum, i| sum ^ (bit(a, i) & bit(b, k - i)))
+        };
+        assert_bits(found[0], coefficient);
+        assert_bits(found[1], |k| coefficient(256 + k));
+    }
+}
+
 #[test]
 fn vector_operations_match_the_model() {
     let mut rng = StdRng::seed_from_u64(1);
     for round in 0..200 {
         let mut a = Block::ZERO;
         rng.fill_bytes(&mut a.0);
+        if round < 3 {
+            a.fill(0xff);
+        }
         // Near-equal operands reach the carries of comparisons.
         let mut b = a;
         (0..2 * round).for_each(|_| b[rng.random_range(0..32)] ^= 1 << rng.random_range(0..8));
         for backend in Backend::available() {
             dispatch!(backend, |l| check_operations(l, &a, &b));
+            dispatch_carryless!(backend, |unit| check_products(unit, &a, &b));
         }
     }
 }
@@ -79,10 +109,14 @@ fn masks_match_comparisons() {
 #[test]
 fn the_fastest_back_end_is_the_one_chosen() {
     #[cfg(target_arch = "x86_64")]
-    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+    let fastest = match (is_x86_feature_detected!("avx2"), is_x86_feature_detected!("vpclmulqdq")) {
+        (true, true) => "avx2+vpclmul",
+        (true, false) => "avx2",
+        _ => "portable",
+    };
     #[cfg(not(target_arch = "x86_64"))]
-    let has_avx2 = false;
-    assert_eq!(Backend::current().name(), if has_avx2 { "avx2" } else { "portable" });
+    let fastest = "portable";
+    assert_eq!(Backend::current().name(), fastest);
     for backend in Backend::available() {
         backend.choose();
         assert_eq!(Backend::current().name(), backend.name());

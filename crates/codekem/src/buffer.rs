@@ -26,6 +26,20 @@ pub(crate) fn zeroed(len: usize) -> Box<[u8]> {
     alloc::vec![0; len].into()
 }
 
+/// Lends `work` some bytes of the stack, and clears them afterwards.
+#[cfg(not(feature = "alloc"))]
+pub(crate) fn on_stack<T>(
+    len: usize,
+    mut work: impl FnMut(&mut [u8]) -> Result<T, crate::Error>,
+) -> Result<T, crate::Error> {
+    use codekem_arch::Scratch;
+    let mut result = Err(crate::Error::NeedsAllocator);
+    Scratch::on_stack(Scratch::blocks_for::<u8>(len), &mut |mut scratch| {
+        result = work(scratch.take(len))
+    });
+    result
+}
+
 impl Public<'_> {
     #[cfg(feature = "alloc")]
     pub fn into_owned(self) -> Public<'static> {

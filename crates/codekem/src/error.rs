@@ -21,6 +21,14 @@ pub enum Error {
         /// The revision that the input names.
         revision: Name,
     },
+    /// A bare secret key has the size that an earlier revision of its scheme gave it.
+    #[non_exhaustive]
+    OlderKey {
+        /// The scheme.
+        scheme: Scheme,
+        /// The key's size, in bytes.
+        actual: usize,
+    },
     /// A key or message is in a format that this release does not know.
     #[non_exhaustive]
     UnknownVersion {
@@ -59,6 +67,8 @@ pub enum Error {
     Unopenable,
     /// The source of randomness failed, or keeps repeating itself.
     Randomness,
+    /// For this scheme, the operation needs the feature `alloc`.
+    NeedsAllocator,
 }
 
 impl fmt::Display for Error {
@@ -70,6 +80,16 @@ impl fmt::Display for Error {
                 "made for revision {revision} of {scheme}, but this release implements {}",
                 scheme.revision()
             ),
+            Self::OlderKey { scheme, actual } => write!(
+                f,
+                "the secret key has {actual} bytes, so it is from an older revision of {scheme}; \
+                 revision {} has keys of {} bytes, and cannot use it",
+                scheme.revision(),
+                scheme.secret_key_len()
+            ),
+            Self::NeedsAllocator => {
+                f.write_str("for this scheme, the operation needs an allocator")
+            }
             Self::UnknownVersion { what, version } => {
                 write!(
                     f,

@@ -1,4 +1,5 @@
-//! RustCrypto's [`kem`](::kem) traits, with a marker type for each scheme.
+//! RustCrypto's [`kem`](::kem) traits, with a marker type for each HQC and Classic McEliece
+//! scheme. BIKE has none: the traits' array library lacks its sizes.
 //!
 //! ```
 //! use codekem::rand_core::UnwrapErr;
@@ -144,9 +145,9 @@ impl<K: Marker> core::fmt::Debug for DecapsulationKey<K> {
 }
 
 /// Declares markers, given the sizes of their seed, public key and ciphertext. The compiler
-/// checks those against the table of schemes.
+/// checks those against the table of schemes. A marker is named as its scheme, unless that is given.
 macro_rules! markers {
-    ($($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident),+;)*) => {$($(
+    ($($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident $(= $name:literal)?),+;)*) => {$($(
         #[doc = concat!("The scheme ", stringify!($marker), ".")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $marker;
@@ -164,7 +165,7 @@ macro_rules! markers {
         }
 
         impl Marker for $marker {
-            const SCHEME: Scheme = Scheme::named(stringify!($marker)).unwrap();
+            const SCHEME: Scheme = Scheme::named([$($name,)? stringify!($marker)][0]).unwrap();
         }
 
         const _: () = assert!(
@@ -176,6 +177,9 @@ macro_rules! markers {
 }
 
 markers! {
+    U32, U2241, U4433: Hqc1 = "hqc-1";
+    U32, U4514, U8978: Hqc3 = "hqc-3";
+    U32, U7237, U14421: Hqc5 = "hqc-5";
     U32, U261120, U96: McEliece348864, McEliece348864f;
     U32, U261120, U128: McEliece348864pc, McEliece348864pcf;
     U32, U524160, U156: McEliece460896, McEliece460896f;

@@ -3,9 +3,11 @@
 use crate::algorithm::Algorithm;
 use crate::{Error, Name};
 use codekem_goppa::mceliece::{Params, Size};
+use codekem_hqc as hqc;
+use codekem_mdpc::bike;
 use core::{fmt, str::FromStr};
 
-/// A key-encapsulation mechanism with its parameters, such as `mceliece6960119f`.
+/// A key-encapsulation mechanism with its parameters, such as `hqc-1`.
 ///
 /// ```
 /// let scheme: codekem::Scheme = "mceliece348864".parse()?;
@@ -41,6 +43,18 @@ struct Entry {
     algorithm: Algorithm,
 }
 
+const HQC: Family = Family {
+    revision: "5.1",
+    trust: Trust::Recommended,
+    reason: "NIST's choice among code-based KEMs",
+};
+
+const BIKE: Family = Family {
+    revision: "5.1",
+    trust: Trust::Caution,
+    reason: "NIST did not choose it, and its failure rate is extrapolated, not proven",
+};
+
 const MCELIECE: Family = Family {
     revision: "r4",
     trust: Trust::Caution,
@@ -59,9 +73,18 @@ const fn mceliece(name: &'static str, size: Size, suffix: &str) -> Entry {
     Entry { name, family: &MCELIECE, category, algorithm }
 }
 
+const fn hqc(name: &'static str, category: u8, params: &'static hqc::Params) -> Entry {
+    Entry { name, family: &HQC, category, algorithm: Algorithm::Hqc(params) }
+}
+
+const fn bike(name: &'static str, category: u8, params: &'static bike::Params) -> Entry {
+    Entry { name, family: &BIKE, category, algorithm: Algorithm::Bike(params) }
+}
+
+/// Some entries, then the four variants of each size of Classic McEliece.
 macro_rules! table {
-    ($($name:literal $size:ident,)*) => {
-        &[$(
+    ($($entry:expr),*; $($name:literal $size:ident,)*) => {
+        &[$($entry,)* $(
             mceliece($name, Size::$size, ""),
             mceliece(concat!($name, "f"), Size::$size, "f"),
             mceliece(concat!($name, "pc"), Size::$size, "pc"),
@@ -71,6 +94,12 @@ macro_rules! table {
 }
 
 static TABLE: &[Entry] = table![
+    hqc("hqc-1", 1, hqc::Params::LEVEL_1),
+    hqc("hqc-3", 3, hqc::Params::LEVEL_3),
+    hqc("hqc-5", 5, hqc::Params::LEVEL_5),
+    bike("bike-1", 1, bike::Params::LEVEL_1),
+    bike("bike-3", 3, bike::Params::LEVEL_3),
+    bike("bike-5", 5, bike::Params::LEVEL_5);
     "mceliece348864" N3488T64,
     "mceliece460896" N4608T96,
     "mceliece6688128" N6688T128,
@@ -81,7 +110,7 @@ static TABLE: &[Entry] = table![
 impl Scheme {
     /// The scheme to use without a reason for another. Later releases may choose differently;
     /// stored keys name their own scheme, and are not affected.
-    pub const DEFAULT: Self = Self::named("mceliece6960119f").unwrap();
+    pub const DEFAULT: Self = Self::named("hqc-1").unwrap();
 
     /// Every scheme.
     pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
@@ -145,6 +174,12 @@ impl Scheme {
     /// The bytes in a [`kem::PreparedKey`](crate::kem::PreparedKey). It may change between releases.
     pub const fn prepared_key_len(self) -> usize {
         self.algorithm().lengths().prepared_key
+    }
+
+    /// The bytes that [`PublicKey::prepare_in`](crate::kem::PublicKey::prepare_in) needs, which
+    /// may be none. It may change between releases.
+    pub const fn prepared_public_key_len(self) -> usize {
+        self.algorithm().lengths().prepared_public_key
     }
 
     /// The bytes in a KEM ciphertext.

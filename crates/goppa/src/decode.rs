@@ -17,7 +17,7 @@ use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Vector, kernel};
 use codekem_math::field::Sliced;
 use codekem_math::recurrence::{MAX_DEGREE, minimal_polynomial};
-use codekem_math::{benes, fft};
+use codekem_math::{benes, fft, sparse};
 
 /// A word of any code, in its first n bits.
 pub type Word = [Block; fft::MAX_BLOCKS];
@@ -108,7 +108,5 @@ fn truncate(word: &mut [Block], n: usize) -> u64 {
     let used = n.div_ceil(8);
     bytes[used..].fill(0);
     bytes[used - 1] &= 0xff >> (8 * used - n);
-    let count =
-        |weight: u64, word| weight.wrapping_add(u64::from_le_bytes(word).count_ones().into());
-    bytes.as_chunks().0.iter().copied().fold(0, count)
+    sparse::weight(word)
 }

@@ -14,5 +14,7 @@ pub mod field;
 pub mod matrix;
 pub mod permutation;
 pub mod recurrence;
+pub mod ring;
+pub mod sample;
 pub mod sparse;
 mod transpose;

@@ -1,16 +1,67 @@
-//! From the secret positions of a vector's ones to the vector.
-//!
-//! Every block must be offered every position. As in a matrix product by the Four Russians, one
-//! table look-up offers four positions to eight blocks.
+//! From the secret positions of a vector's ones to the vector, and back.
 
 use crate::transpose::transpose_bits;
-use codekem_arch::{Block, Lanes, Vector, ct, kernel};
+use codekem_arch::ct::{self, Mask};
+use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
 
 /// [`set_bits`] writes whole tiles of this many blocks.
 pub const TILE: usize = 8;
 
+/// The number of ones.
+#[inline(always)]
+pub fn weight(blocks: &[Block]) -> u64 {
+    let words = bytemuck::cast_slice::<_, u64>(blocks).iter();
+    words.fold(0, |weight: u64, word| weight.wrapping_add(word.count_ones().into()))
+}
+
+/// Writes the positions of the first ones of `blocks`, in order. There must be as many.
+///
+/// It needs one block of scratch for every four.
+pub fn find_bits<L: Lanes>(l: L, blocks: &[Block], positions: &mut [u32], mut scratch: Scratch) {
+    let ones_before: &mut [u64] = scratch.take(blocks.len());
+    kernel!(l, {
+        let mut total = 0;
+        for (before, block) in ones_before.iter_mut().zip(blocks.chunks(1)) {
+            (*before, total) = (total, total + weight(block));
+        }
+        for (rank, position) in (0..).zip(positions) {
+            // The last block with at most `rank` ones before it holds this one.
+            let (mut found, mut start, mut skipped) = (l.zero(), 0, 0);
+            for (i, (block, &before)) in (0..).zip(blocks.iter().zip(&*ones_before)) {
+                let take = Mask::less(before, rank + 1);
+                found = l.splat(take.word()).select(l.load(block), found);
+                (start, skipped) = (take.select(256 * i, start), take.select(before, skipped));
+            }
+            *position = (start + select_bit(&found.block(), rank.wrapping_sub(skipped))) as u32;
+        }
+    })
+}
+
+/// The position of the one that has `rank` others before it, by halving.
+#[inline(always)]
+fn select_bit(block: &Block, mut rank: u64) -> u64 {
+    let (mut word, mut position) = (block.word(0), 0);
+    let mut skip = |bits: u64, lower: u64, upper: u64| {
+        let ones = lower.count_ones().into();
+        let beyond = !Mask::less(rank, ones);
+        (rank, position) =
+            (rank.wrapping_sub(ones & beyond.word()), position + (bits & beyond.word()));
+        beyond.select(upper, lower)
+    };
+    for i in 1..4 {
+        word = skip(64, word, block.word(i));
+    }
+    for bits in [32, 16, 8, 4, 2, 1] {
+        word = skip(bits, word & ((1 << bits) - 1), word >> bits);
+    }
+    position
+}
+
 /// Makes `blocks` the sum of the unit vectors at `positions`, which are below 2²⁴. Any past
 /// the end count for nothing.
+///
+/// Every block must be offered every position. As in a matrix product by the Four Russians, one
+/// table look-up offers four positions to eight blocks.
 pub fn set_bits<L: Lanes>(l: L, positions: &[u32], blocks: &mut [Block]) {
     let (tiles, rest) = blocks.as_chunks_mut::<TILE>();
     assert!(rest.is_empty());

@@ -2,8 +2,9 @@
 
 use super::header::{self, Kind};
 use crate::buffer::{Public, debug_as_scheme};
-use crate::kem::PublicKey;
+use crate::kem::{Expansion, SharedSecret};
 use crate::{Error, Scheme};
+use rand_core::TryCryptoRng;
 use sha3::{Digest, Sha3_256};
 
 /// A public key that messages are sealed to. It borrows its bytes, or owns them if the lifetime
@@ -13,6 +14,7 @@ pub struct Recipient<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
     fingerprint: [u8; 32],
+    expansion: Expansion<'static>,
 }
 
 impl Scheme {
@@ -24,7 +26,12 @@ impl Scheme {
 
 impl<'a> Recipient<'a> {
     pub(super) fn new(scheme: Scheme, bytes: Public<'a>) -> Self {
-        Self { scheme, fingerprint: Sha3_256::digest(&*bytes).into(), bytes }
+        Self {
+            scheme,
+            fingerprint: Sha3_256::digest(&*bytes).into(),
+            bytes,
+            expansion: Expansion::default(),
+        }
     }
 
     /// Checks what [`as_bytes`](Self::as_bytes) gave, without copying it.
@@ -32,7 +39,7 @@ impl<'a> Recipient<'a> {
         let (scheme, _) = header::read(Kind::Recipient, bytes)?;
         Error::check_len("recipient", bytes, scheme.recipient_len())?;
         let recipient = Self::new(scheme, Public::Borrowed(bytes));
-        scheme.algorithm().check_public_key(recipient.code().as_bytes())?;
+        scheme.algorithm().check_public_key(recipient.code_key())?;
         recipient.x_wing()?;
         Ok(recipient)
     }
@@ -44,6 +51,7 @@ impl<'a> Recipient<'a> {
             scheme: self.scheme,
             bytes: self.bytes.into_owned(),
             fingerprint: self.fingerprint,
+            expansion: self.expansion,
         }
     }
 
@@ -62,9 +70,16 @@ impl<'a> Recipient<'a> {
         self.fingerprint
     }
 
-    pub(super) fn code(&self) -> PublicKey<'_> {
-        let bytes = &self.bytes[header::len(self.scheme)..][..self.scheme.public_key_len()];
-        PublicKey::new(self.scheme, Public::Borrowed(bytes))
+    fn code_key(&self) -> &[u8] {
+        &self.bytes[header::len(self.scheme)..][..self.scheme.public_key_len()]
+    }
+
+    pub(super) fn encapsulate_code<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        ciphertext: &mut [u8],
+    ) -> Result<SharedSecret, Error> {
+        self.expansion.encapsulate(self.scheme, self.code_key(), rng, ciphertext)
     }
 
     pub(super) fn x_wing(&self) -> Result<x_wing::EncapsulationKey, Error> {

@@ -74,7 +74,7 @@ pub fn seal_into<'a, R: TryCryptoRng + ?Sized>(
     scrubbed::<STACK, _>(|| {
         let (code, x_wing) =
             header::write(Kind::Sealed, scheme, front).split_at_mut(scheme.ciphertext_len());
-        let code_secret = recipient.code().encapsulate_into(rng, code)?;
+        let code_secret = recipient.encapsulate_code(rng, code)?;
         let mut randomness = [0; x_wing::ENCAPSULATION_RANDOMNESS_SIZE];
         rng.try_fill_bytes(&mut randomness).map_err(|_| Error::Randomness)?;
         let (ciphertext, x_wing_secret) =

@@ -4,7 +4,7 @@
 //! # fn main() -> Result<(), codekem::Error> {
 //! use codekem::{SysRng, kem};
 //!
-//! let (public_key, secret_key) = kem::generate("mceliece348864f".parse()?, &mut SysRng)?;
+//! let (public_key, secret_key) = kem::generate("hqc-1".parse()?, &mut SysRng)?;
 //! let (ciphertext, sent) = public_key.encapsulate(&mut SysRng)?;
 //! assert_eq!(secret_key.decapsulate(&ciphertext)?, sent);
 //! # Ok(()) }
@@ -13,11 +13,13 @@
 //! These bytes name neither their scheme nor its revision, and nothing backs the KEM up if it
 //! falls. To store keys or encrypt messages, prefer [`Identity`](crate::Identity).
 
+mod expansion;
 mod public_key;
 mod secret_key;
 mod shared_secret;
 mod stream;
 
+pub(crate) use expansion::Expansion;
 pub use public_key::PublicKey;
 pub use secret_key::{PreparedKey, SecretKey};
 pub use shared_secret::SharedSecret;

@@ -1,4 +1,4 @@
-use super::SharedSecret;
+use super::{Expansion, SharedSecret};
 use crate::buffer::{Public, debug_as_scheme};
 use crate::{Error, Scheme};
 #[cfg(feature = "alloc")]
@@ -6,16 +6,19 @@ use alloc::vec::Vec;
 use rand_core::TryCryptoRng;
 
 /// A KEM's public key. It borrows its bytes, or owns them if the lifetime is `'static`.
+///
+/// What HQC derives from a key is kept from its first use on, if there is an allocator.
 #[derive(Clone)]
 pub struct PublicKey<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
+    expansion: Expansion<'a>,
 }
 
 impl<'a> PublicKey<'a> {
     /// Wraps bytes that are known to be valid.
     pub(crate) fn new(scheme: Scheme, bytes: Public<'a>) -> Self {
-        Self { scheme, bytes }
+        Self { scheme, bytes, expansion: Expansion::default() }
     }
 
     /// Checks a key in the specification's format, without copying it.
@@ -29,6 +32,12 @@ impl<'a> PublicKey<'a> {
     #[cfg(feature = "alloc")]
     pub fn into_owned(self) -> PublicKey<'static> {
         PublicKey::new(self.scheme, self.bytes.into_owned())
+    }
+
+    /// Keeps what encapsulation derives from the key in the first
+    /// [`Scheme::prepared_public_key_len`] bytes of `buffer`. That is of use without an allocator.
+    pub fn prepare_in(&mut self, buffer: &'a mut [u8]) -> Result<(), Error> {
+        self.expansion.fill(self.scheme, &self.bytes, buffer)
     }
 
     /// The key's scheme.
@@ -61,7 +70,7 @@ impl<'a> PublicKey<'a> {
     ) -> Result<SharedSecret, Error> {
         let ciphertext =
             Error::fit("ciphertext's buffer", ciphertext, self.scheme.ciphertext_len())?;
-        self.scheme.algorithm().encapsulate(&self.bytes, rng, ciphertext).map(SharedSecret)
+        self.expansion.encapsulate(self.scheme, &self.bytes, rng, ciphertext)
     }
 }
 

@@ -3,19 +3,33 @@ use crate::buffer::{Secret, debug_as_scheme};
 use crate::{Error, Scheme};
 
 /// A KEM's secret key. Bytes that this crate wrote or copied are wiped on drop.
+///
+/// HQC and BIKE can decapsulate only from a prepared key. If there is an allocator, this keeps
+/// one; if not, call [`prepare_in`](Self::prepare_in), or each decapsulation prepares it again.
 pub struct SecretKey<'a> {
     scheme: Scheme,
     bytes: Secret<'a>,
+    #[cfg(feature = "alloc")]
+    prepared: once_cell::race::OnceBox<PreparedKey<'static>>,
 }
 
 impl<'a> SecretKey<'a> {
     pub(crate) fn new(scheme: Scheme, bytes: Secret<'a>) -> Self {
-        Self { scheme, bytes }
+        Self {
+            scheme,
+            bytes,
+            #[cfg(feature = "alloc")]
+            prepared: Default::default(),
+        }
     }
 
     /// Borrows a key in the specification's format. Wiping `bytes` is left to their owner.
     pub fn from_bytes(scheme: Scheme, bytes: &'a [u8]) -> Result<Self, Error> {
+        if Some(bytes.len()) == scheme.algorithm().lengths().older_secret_key {
+            return Err(Error::OlderKey { scheme, actual: bytes.len() });
+        }
         Error::check_len("secret key", bytes, scheme.secret_key_len())?;
+        scheme.algorithm().check_secret_key(bytes)?;
         Ok(Self::new(scheme, Secret::Borrowed(bytes)))
     }
 
@@ -38,10 +52,20 @@ impl<'a> SecretKey<'a> {
     /// The secret that `ciphertext` carries.
     ///
     /// A damaged ciphertext, or one for another key, is no error: it yields an unrelated secret
-    /// in the same time. Only a wrong length or a set padding bit, which anyone can see, is.
+    /// in the same time. Only a wrong length is, or in Classic McEliece a set padding bit.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
         Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
-        self.scheme.algorithm().decapsulate(&self.bytes, ciphertext).map(SharedSecret)
+        if let Some(result) =
+            self.scheme.algorithm().decapsulate_unprepared(&self.bytes, ciphertext)
+        {
+            return result.map(SharedSecret);
+        }
+        #[cfg(feature = "alloc")]
+        return self.prepared.get_or_init(|| self.prepare().into()).decapsulate(ciphertext);
+        #[cfg(not(feature = "alloc"))]
+        crate::buffer::on_stack(self.scheme.prepared_key_len(), |buffer| {
+            self.prepare_in(buffer)?.decapsulate(ciphertext)
+        })
     }
 
     /// Does once the work that every decapsulation under this key shares.
@@ -75,7 +99,7 @@ impl PreparedKey<'_> {
     /// As [`SecretKey::decapsulate`].
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
         Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
-        self.scheme.algorithm().decapsulate_prepared(&self.bytes, ciphertext).map(SharedSecret)
+        self.scheme.algorithm().decapsulate(&self.bytes, ciphertext).map(SharedSecret)
     }
 }
 

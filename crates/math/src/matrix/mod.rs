@@ -23,12 +23,6 @@ const fn height(rows: usize) -> usize {
     rows + TILE
 }
 
-/// The 256 bits of `bytes` from bit `shift < 8` on.
-#[inline(always)]
-fn shifted<L: Lanes>(l: L, bytes: &[u8], shift: usize) -> Block {
-    (l.load_at(bytes, 0).shr(shift) | l.load_at(bytes, 1).shl(8 - shift)).block()
-}
-
 impl<'a> BitMatrix<'a> {
     /// The blocks of scratch that a matrix takes.
     pub const fn blocks(rows: usize, columns: usize) -> usize {
@@ -67,7 +61,7 @@ impl<'a> BitMatrix<'a> {
     /// Writes the `count` columns from `column` on, row by row. Each row ends with zeros to the
     /// end of its last byte.
     pub fn write_columns<L: Lanes>(&self, l: L, column: usize, count: usize, out: &mut [u8]) {
-        let (len, shift) = (count.div_ceil(8), column % 8);
+        let len = count.div_ceil(8);
         assert_eq!(out.len(), self.rows * len);
         kernel!(l, {
             let mut blocks = [Block::ZERO; MAX_COLUMNS / Block::BITS + 2];
@@ -75,12 +69,14 @@ impl<'a> BitMatrix<'a> {
                 for strip in column / Block::BITS..(column + count).div_ceil(Block::BITS) {
                     blocks[strip] = self.blocks[strip * height(self.rows) + row];
                 }
-                let bytes = &bytemuck::cast_slice(&blocks)[column / 8..];
+                let bytes = bytemuck::cast_slice(&blocks);
                 let (whole, rest) = out.as_chunks_mut();
                 for (i, chunk) in whole.iter_mut().enumerate() {
-                    *chunk = shifted(l, &bytes[32 * i..], shift).0;
+                    *chunk = l.load_bits(bytes, column + 256 * i).block().0;
                 }
-                rest.copy_from_slice(&shifted(l, &bytes[32 * whole.len()..], shift)[..rest.len()]);
+                rest.copy_from_slice(
+                    &l.load_bits(bytes, column + 256 * whole.len()).block()[..rest.len()],
+                );
                 out[len - 1] &= 0xff >> (8 * len - count);
             }
         })
