@@ -4,7 +4,7 @@
 //! to 7 of a position pick a lane and the higher bits a block. Bits of the index are called
 //! *slots*.
 //!
-//! The recursion is flattened. [`radix`] takes the polynomial apart, so that slot d of a
+//! The recursion is flattened. The module `radix` takes the polynomial apart, so that slot d of a
 //! constant's index says whether it came from f₀ or f₁ at depth d. Butterflies then go from
 //! the deepest level up, and each turns one such slot into a coordinate of the point. A level
 //! whose slot lies within a block first trades it for slot 8, so that every butterfly works on
