@@ -73,6 +73,7 @@ fn qemu64(sh: &Shell) -> Result<()> {
 
 fn peers(sh: &Shell) -> Result<()> {
     tools::peer_builders(sh)?;
+    let _peer = sh.push_env("HQC_PEER_CLASS_PATH", tools::hqc_peer(sh)?);
     Ok(cmd!(sh, "cargo test --locked --release --package codekem-bench").run()?)
 }
 

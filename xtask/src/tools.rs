@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
 const AGE_VERSION: &str = "1.3.1";
+const BOUNCY_CASTLE_VERSION: &str = "1.87";
 const CONDA_RUST_VERSION: &str = "1.94.0";
 
 pub fn target_dir(sh: &Shell) -> PathBuf {
@@ -124,4 +126,20 @@ pub fn peer_builders(sh: &Shell) -> Result<()> {
     program(sh, "make", "make")?;
     program(sh, "cmake", "cmake")?;
     library(sh, "libclang-dev")
+}
+
+/// Fetches Bouncy Castle and compiles `HqcPeer` against it. Gives the class path that runs it.
+pub fn hqc_peer(sh: &Shell) -> Result<OsString> {
+    program(sh, "javac", "default-jdk-headless")?;
+    let dir = target_dir(sh).join("tools/java");
+    let jar = dir.join(format!("bcprov-jdk18on-{BOUNCY_CASTLE_VERSION}.jar"));
+    if !jar.is_file() {
+        program(sh, "mvn", "maven")?;
+        eprintln!("Fetching Bouncy Castle with Maven into {}", dir.display());
+        let artifact = format!("org.bouncycastle:bcprov-jdk18on:{BOUNCY_CASTLE_VERSION}");
+        let copy = cmd!(sh, "mvn dependency:copy -Dartifact={artifact} -DoutputDirectory={dir}");
+        copy.args(["--batch-mode", "--quiet", "--strict-checksums"]).run()?;
+    }
+    cmd!(sh, "javac -Xlint:all -Werror -cp {jar} -d {dir} bench/java/HqcPeer.java").run()?;
+    Ok(env::join_paths([dir, jar])?)
 }

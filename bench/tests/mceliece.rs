@@ -1,37 +1,11 @@
-//! Keys and ciphertexts pass both ways between codekem and independent implementations.
+//! Classic McEliece, exchanged with `pqcrypto` and `pq-mceliece`.
 
-use codekem::kem::{self, PublicKey, SecretKey};
+mod exchange;
+
 use codekem::rand_core::UnwrapErr;
 use codekem::{Scheme, SysRng};
+use exchange::exchange;
 use pqcrypto_traits::kem::{Ciphertext as _, PublicKey as _, SecretKey as _, SharedSecret as _};
-
-type Pair = (Vec<u8>, Vec<u8>);
-
-/// With each side's keys in turn: each decapsulates the other's ciphertexts, and both reject
-/// a damaged one with the same secret.
-fn exchange(
-    scheme: Scheme,
-    their_keys: Pair,
-    encap: impl Fn(&[u8]) -> Pair,
-    decap: impl Fn(&[u8], &[u8]) -> Vec<u8>,
-) {
-    let (pk, sk) = kem::generate(scheme, &mut SysRng).unwrap();
-    for (pk, sk) in [their_keys, (pk.as_bytes().to_vec(), sk.as_bytes().to_vec())] {
-        let ours = |ct: &[u8]| SecretKey::from_bytes(scheme, &sk).unwrap().decapsulate(ct).unwrap();
-        for i in 0..10 {
-            let (ct, secret) = encap(&pk);
-            assert_eq!(ours(&ct).as_bytes(), secret, "{scheme}");
-
-            let (mut ct, secret) =
-                PublicKey::from_bytes(scheme, &pk).unwrap().encapsulate(&mut SysRng).unwrap();
-            assert_eq!(decap(&sk, &ct), secret.as_bytes(), "{scheme}");
-
-            ct[i * (scheme.ciphertext_len() - 1) / 9] ^= 1;
-            assert_ne!(ours(&ct), secret, "{scheme}");
-            assert_eq!(ours(&ct).as_bytes(), decap(&sk, &ct), "{scheme}");
-        }
-    }
-}
 
 /// The peers keep whole matrices on the stack.
 fn on_large_stack(test: fn()) {
@@ -52,7 +26,7 @@ macro_rules! pqcrypto {
                         let (secret, ct) = peer::encapsulate(&peer::PublicKey::from_bytes(pk).unwrap());
                         (ct.as_bytes().to_vec(), secret.as_bytes().to_vec())
                     },
-                    |sk, ct| {
+                    |(_, sk), ct| {
                         let (sk, ct) = (peer::SecretKey::from_bytes(sk), peer::Ciphertext::from_bytes(ct));
                         peer::decapsulate(&ct.unwrap(), &sk.unwrap()).as_bytes().to_vec()
                     },
@@ -85,7 +59,7 @@ fn pq_mceliece_on_the_iso_sets_with_confirmation() {
                     let (ct, secret) = pk.encapsulate(UnwrapErr(SysRng)).unwrap();
                     (ct.value().to_vec(), secret.value().to_vec())
                 },
-                |sk, ct| {
+                |(_, sk), ct| {
                     let (sk, ct) =
                         (peer.decapsulation_key_from_bytes(sk), peer.ciphertext_from_bytes(ct));
                     sk.unwrap().decapsulate(&ct.unwrap()).unwrap().value().to_vec()
