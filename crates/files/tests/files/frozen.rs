@@ -7,9 +7,13 @@ use sha2::{Digest, Sha256};
 const KEY: &[u8] = include_bytes!("../fixtures/v1.key");
 const PROTECTED_KEY: &[u8] = include_bytes!("../fixtures/v1-protected.key");
 const FILE: &[u8] = include_bytes!("../fixtures/v1.age");
+const HQC_KEY: &[u8] = include_bytes!("../fixtures/v1-hqc.key");
+const HQC_FILE: &[u8] = include_bytes!("../fixtures/v1-hqc.age");
 const PLAINTEXT: &[u8] = b"Written by codekem 0.1.\n";
-/// Of the recipient's line, which is too long to keep.
+/// Of the recipients' lines, which are too long to keep.
 const RECIPIENT_SHA256: &str = "ed6963585762d36220043e661a76f283eecfa6d1b44cd6cc0bf3a9cf9ff4f288";
+const HQC_RECIPIENT_SHA256: &str =
+    "4379f7d133338375ef14f85f50ecefda95a47a2a097edd86a1affdbef865b911";
 
 fn read(key: &[u8], passphrase: &str) -> Identities {
     let mut identities = Identities::with_prompt(Passphrase(passphrase.into()));
@@ -18,11 +22,15 @@ fn read(key: &[u8], passphrase: &str) -> Identities {
 }
 
 #[test]
-fn the_key_opens_the_file_and_gives_the_same_recipient() {
-    let identities = read(KEY, "");
-    assert_eq!(decrypt(&identities, FILE).unwrap(), PLAINTEXT);
-    let line = identities.recipient_lines().unwrap().remove(0);
-    assert_eq!(hex::encode(Sha256::digest(line)), RECIPIENT_SHA256);
+fn each_key_opens_its_file_and_gives_the_same_recipient() {
+    for (key, file, recipient) in
+        [(KEY, FILE, RECIPIENT_SHA256), (HQC_KEY, HQC_FILE, HQC_RECIPIENT_SHA256)]
+    {
+        let identities = read(key, "");
+        assert_eq!(decrypt(&identities, file).unwrap(), PLAINTEXT);
+        let line = identities.recipient_lines().unwrap().remove(0);
+        assert_eq!(hex::encode(Sha256::digest(line)), recipient);
+    }
 }
 
 #[test]
