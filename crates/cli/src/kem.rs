@@ -5,7 +5,7 @@ use crate::streams::{self, Input, cannot_write, is_standard, print, write_key_pa
 use crate::terminal::Progress;
 use anyhow::{Context, Result, bail, ensure};
 use codekem::kem::{self, PublicKey, SecretKey, SharedSecret};
-use codekem::{Scheme, SysRng};
+use codekem::{Error, Scheme, SysRng};
 use codekem_kat::Drbg;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
@@ -56,17 +56,26 @@ const PUBLIC_KEY: Kind = ("public key", |scheme| scheme.public_key_len());
 const SECRET_KEY: Kind = ("secret key", |scheme| scheme.secret_key_len());
 const CIPHERTEXT: Kind = ("ciphertext", |scheme| scheme.ciphertext_len());
 
+/// How far to read past the expected length: enough for any older revision's secret key.
+const EXCESS: usize = 16 << 10;
+
 /// Reads a raw file of the right length, or says what it seems to be instead.
 fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec<u8>>> {
     let (name, expected) = (&input.name, len(scheme));
-    let mut bytes = Zeroizing::new(Vec::with_capacity(expected + 1));
-    let read = (&input.file).take(expected as u64 + 1).read_to_end(&mut bytes);
+    let limit = expected + EXCESS;
+    let mut bytes = Zeroizing::new(Vec::with_capacity(limit));
+    let read = (&input.file).take(limit as u64).read_to_end(&mut bytes);
     let count = read.with_context(|| format!("cannot read {name}"))?;
     if count == expected {
         return Ok(bytes);
     }
+    if kind == SECRET_KEY.0
+        && let Err(older @ Error::OlderKey { .. }) = SecretKey::from_bytes(scheme, &bytes)
+    {
+        bail!("{name}: {older}")
+    }
     let problem = format!("a {scheme} {kind} has {expected} bytes, but {name} has");
-    let Some(size) = input.size().or((count < expected).then_some(count as u64)) else {
+    let Some(size) = input.size().or((count < limit).then_some(count as u64)) else {
         bail!("{problem} more")
     };
     match [PUBLIC_KEY, SECRET_KEY, CIPHERTEXT].iter().find(|(_, len)| len(scheme) as u64 == size) {
@@ -77,7 +86,7 @@ fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec
 
 fn kat(scheme: Scheme, count: usize) -> Result<()> {
     let mut progress = Progress::steps(count).unless(io::stdout().is_terminal());
-    print(format!("# {scheme}\n\n"))?;
+    print(format!("# {}\n\n", kat_title(scheme)))?;
     for (index, seed) in codekem_kat::seeds().take(count).enumerate() {
         let mut drbg = Drbg::new(&seed);
         let (public, secret) = kem::generate(scheme, &mut drbg)?;
@@ -97,4 +106,13 @@ fn kat(scheme: Scheme, count: usize) -> Result<()> {
         progress.advance(1);
     }
     Ok(())
+}
+
+/// What the first line of the official file calls the scheme.
+fn kat_title(scheme: Scheme) -> String {
+    match scheme.name().split_once('-') {
+        Some(("bike", _)) => "BIKE".into(),
+        Some(("hqc", level)) => format!("HQC-{level}"),
+        _ => scheme.name().into(),
+    }
 }

@@ -113,6 +113,6 @@ fn a_full_disk_or_a_closed_pipe_is_an_error() {
         sandbox.refuses(1, &format!("codekem {arguments} -o /dev/full"), "No space left");
         sandbox.refuses(1, &format!("{limited} {arguments} -o pk"), "cannot write to pk");
     }
-    sandbox.refuses(1, &format!("{limited} keygen -o bob"), "cannot write to bob.pub");
+    sandbox.refuses(1, &format!("{limited} keygen -s $SCHEME -o bob"), "cannot write to bob.pub");
     sandbox.refuses(1, "codekem inspect absent 2> /dev/full", "");
 }

@@ -9,17 +9,28 @@ fn the_default_key_encrypts_files_pipes_and_armor() {
     let sandbox = Sandbox::new();
     let (stdout, notes) = sandbox.run("umask 022; codekem keygen -o bob", 0);
     assert_eq!(stdout, "");
-    let warns = Scheme::DEFAULT.trust() != codekem::Trust::Recommended;
-    assert_eq!(notes.contains(Scheme::DEFAULT.reason()), warns);
+    assert!(!notes.contains(Scheme::DEFAULT.reason()), "{notes}");
+    assert_eq!(field(&sandbox.ok("codekem inspect bob.pub"), "scheme: "), "hqc-1");
     assert_eq!(sandbox.ok("stat -c %a bob.key bob.pub"), "600\n644\n");
     sandbox.ok("codekem pubkey bob.key | cmp - bob.pub
         codekem encrypt -R bob.pub -o file plain
         codekem decrypt -i bob.key -o back file; cmp back plain
         codekem encrypt -R bob.pub < plain | codekem decrypt -i bob.key | cmp - plain
+        codekem encrypt -r $(cat bob.pub) plain | codekem decrypt -i bob.key | cmp - plain
         codekem encrypt -R - -a -o text plain < bob.pub
         codekem decrypt -i - -o - text < bob.key | cmp - plain");
     assert!(sandbox.read("text").starts_with(b"-----BEGIN AGE ENCRYPTED FILE-----\n"));
     assert_eq!(sandbox.ok("codekem encrypt -R bob.pub | codekem decrypt -i bob.key"), "");
+}
+
+#[test]
+fn keygen_says_why_a_scheme_is_not_recommended() {
+    let sandbox = Sandbox::new();
+    for name in ["bike-1", SCHEME] {
+        let (_, notes) = sandbox.run(&format!("codekem keygen -s {name} -o {name}"), 0);
+        let reason = Scheme::named(name).unwrap().reason();
+        assert_eq!(field(&notes, "caution: "), format!("{name}: {reason}"));
+    }
 }
 
 #[test]

@@ -31,17 +31,64 @@ const ANSWERS: [[&str; 4]; 4] = [
     ],
 ];
 
+/// The SHA-256 of each official `.rsp` file, and of its part up to the end of record 0.
+const OFFICIAL_FILES: [[&str; 3]; 6] = [
+    [
+        "hqc-1",
+        "c3f6ce304a00685e3aa356ef7cd81dbb35d985a1ff7123610bed9582e3638c1e",
+        "35614f4658191f085701fc55c5168b936394c47739848ec5259cb3eac9824fa3",
+    ],
+    [
+        "hqc-3",
+        "7dcb2b670d1e108c0d7dc0c88b466c63c121de5ac4f96fd2e868c7040065a4ff",
+        "cddabe3a1b875942138def744a5a39ff4ab302e3a8e3131d6840acccb41ea30d",
+    ],
+    [
+        "hqc-5",
+        "e5066df4ec3dbe012d60a4a66ce5e0c2f1996d11af8a8eb66333f15b51095edb",
+        "f1af4eece4adee1b8f0d64774a68a8a5d2e0ca071c209d8529e728947f4b5bdf",
+    ],
+    [
+        "bike-1",
+        "77853f4831ce668ed3a620218ad7d1dc9eeb920d5c33c9c4c4011fafe773699c",
+        "f5b4d2330340f795966682e7336eeb536262dbd820349d3c6bf5fd5891486675",
+    ],
+    [
+        "bike-3",
+        "4af64774c8152072bcbdb9f916f04848079a4b119d1a6b4b96fd5371b1addec3",
+        "d3c3d3db0032fb4945597e6b2c68ff022b7de621c8a8e088271348433ee181d0",
+    ],
+    [
+        "bike-5",
+        "568188a47b53d35ed9622d53b094aa7ddf814ce43d5c503190d5910d4bc1824f",
+        "30b0e3e5b18bea6f0369fbbb87ebafc2ee2ea15f9c7702c5b1e39afc9e1baf25",
+    ],
+];
+
 fn check_known_answers(sandbox: &Sandbox, codekem: &str) {
     for [scheme, pk, sk, ss] in ANSWERS {
         let record = sandbox.ok(&format!("{codekem} kem kat {scheme} --count 1"));
         let digest = |name| hex::encode(Sha256::digest(hex::decode(field(&record, name)).unwrap()));
         assert_eq!([&digest("pk = "), &digest("sk = "), field(&record, "ss = ")], [pk, sk, ss]);
     }
+    for [scheme, _, start] in OFFICIAL_FILES {
+        let text = sandbox.ok(&format!("{codekem} kem kat {scheme} --count 1"));
+        assert_eq!(hex::encode(Sha256::digest(text)), start, "{scheme}");
+    }
 }
 
 #[test]
 fn known_answers() {
     check_known_answers(&Sandbox::new(), &format!("'{CODEKEM}'"));
+}
+
+#[test]
+fn kat_prints_the_official_files_byte_for_byte() {
+    let sandbox = Sandbox::new();
+    for [scheme, whole, _] in OFFICIAL_FILES {
+        let text = sandbox.ok(&format!("codekem kem kat {scheme}"));
+        assert_eq!(hex::encode(Sha256::digest(text)), whole, "{scheme}");
+    }
 }
 
 #[test]
@@ -52,8 +99,11 @@ fn the_release_binary_works_without_avx2() {
     assert!(sandbox.ok(&format!("{codekem} --version")).contains("portable"));
     check_known_answers(&sandbox, codekem);
     sandbox.ok(&format!(
-        "{codekem} decrypt -i alice.key plain.age | cmp - plain
-        {codekem} encrypt -R alice.pub plain | codekem decrypt -i alice.key | cmp - plain"
+        "for scheme in hqc-1 bike-1; do codekem keygen -s $scheme -o $scheme; done
+        for key in alice hqc-1 bike-1; do
+            codekem encrypt -R $key.pub plain | {codekem} decrypt -i $key.key | cmp - plain
+            {codekem} encrypt -R $key.pub plain | codekem decrypt -i $key.key | cmp - plain
+        done"
     ));
 }
 
@@ -79,5 +129,27 @@ fn raw_files_agree_on_a_secret_and_wrong_ones_are_named() {
         ("keygen $SCHEME same same", "cannot write to same"),
     ] {
         sandbox.refuses(1, &format!("codekem kem {arguments}"), message);
+    }
+}
+
+#[test]
+fn an_hqc_secret_key_of_an_older_revision_is_named() {
+    let sandbox = Sandbox::new();
+    for (scheme, len) in [("hqc-1", 2321), ("hqc-3", 4602), ("hqc-5", 7333)] {
+        let secret = sandbox.ok(&format!(
+            "rm -f pk sk; codekem kem keygen {scheme} pk sk; codekem kem encap {scheme} pk ct"
+        ));
+        let decap = format!("codekem kem decap {scheme}");
+        assert_eq!(sandbox.ok(&format!("{decap} sk ct")), secret);
+
+        sandbox.write("old", vec![7; len]);
+        let message = format!("has {len} bytes, so it is from an older revision of {scheme}");
+        sandbox.refuses(1, &format!("{decap} old ct"), &format!("old: the secret key {message}"));
+        sandbox.refuses(1, &format!("cat old | {decap} - ct"), &message);
+        // Only a secret key of just that size is taken for one.
+        sandbox.refuses(1, &format!("{decap} sk old"), &format!("but old has {len}\n"));
+        sandbox.write("old", vec![7; len + 1]);
+        let message = format!("has 32 bytes, but old has {}\n", len + 1);
+        sandbox.refuses(1, &format!("{decap} old ct"), &message);
     }
 }

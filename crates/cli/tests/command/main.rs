@@ -15,7 +15,7 @@ use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 const CODEKEM: &str = env!("CARGO_BIN_EXE_codekem");
-/// A scheme whose keys are quick to make.
+/// A scheme whose keys are quick to make, yet large enough to test every limit on size.
 const SCHEME: &str = "mceliece348864f";
 
 /// A directory in which shell commands run, with our programs on the `PATH`.

@@ -26,6 +26,22 @@ fn every_scheme_goes_both_ways_through_the_plugin() {
 
 #[test]
 #[ignore = "needs stock age: cargo xtask test age"]
+fn age_encrypts_to_the_public_keys_that_fit_its_limits() {
+    let sandbox = sandbox();
+    sandbox.ok("for scheme in {hqc,bike}-{1,3,5}; do
+            codekem keygen -s $scheme -o $scheme
+            age -r $(cat $scheme.pub) plain | codekem decrypt -i $scheme.key | cmp - plain
+        done
+        for scheme in hqc-1 bike-1 bike-3; do
+            age -R $scheme.pub plain | codekem decrypt -i $scheme.key | cmp - plain
+        done");
+    for key in ["hqc-3", "hqc-5", "bike-5", "alice"] {
+        sandbox.refuses(1, &format!("age -R {key}.pub -o new plain"), "too long");
+    }
+}
+
+#[test]
+#[ignore = "needs stock age: cargo xtask test age"]
 fn ages_own_keys_go_both_ways() {
     let sandbox = sandbox();
     sandbox.ok("age-keygen -o x25519; age-keygen -pq -o pq
