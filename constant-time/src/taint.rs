@@ -14,7 +14,7 @@ use std::sync::Mutex;
 /// Valgrind's exit status when it finds a leak.
 const LEAK: i32 = 77;
 
-/// Every size, and every variant in each field.
+/// Every size, and every variant of Classic McEliece in each field. The slowest are first.
 const SCHEMES: &[&str] = &[
     "mceliece8192128pcf",
     "mceliece6960119f",
@@ -22,6 +22,12 @@ const SCHEMES: &[&str] = &[
     "mceliece460896pc",
     "mceliece348864pcf",
     "mceliece348864",
+    "bike-5",
+    "bike-3",
+    "bike-1",
+    "hqc-5",
+    "hqc-3",
+    "hqc-1",
 ];
 
 pub fn check() -> Result<()> {
@@ -32,7 +38,9 @@ pub fn check() -> Result<()> {
         );
         println!("taint: found the planted {name}");
     }
+    // Valgrind cannot run VPCLMULQDQ. The trace covers it.
     let jobs = Backend::available()
+        .filter(|backend| !backend.name().contains("vpclmul"))
         .flat_map(|backend| SCHEMES.iter().map(move |scheme| (backend.name(), scheme)));
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().ok()?.next();

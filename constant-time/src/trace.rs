@@ -1,20 +1,28 @@
 //! Different secrets must give the same instructions, addresses and division operands.
 //!
-//! Valgrind does not look at divisions, so this covers them. It also counts instructions on
-//! the real processor.
+//! Valgrind does not look at divisions and cannot run VPCLMULQDQ, so this covers both. It also
+//! counts instructions on the real processor.
 
 use crate::planted;
 use crate::tracer::{Trace, Watch, trace};
 use anyhow::{Result, ensure};
 use codekem::Scheme;
-use codekem::kem::{self, Buffers, PublicKey, SecretKey};
-use codekem_arch::Backend;
+use codekem::kem::{self, Buffers};
+use codekem_arch::{Backend, Scratch};
 use codekem_kat::FromFn;
-use rand::{CryptoRng, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use codekem_math::ring::{Period, Ring};
+use rand::{CryptoRng, Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use std::hint::black_box;
 
-/// One scheme for each field, with the most code between them.
-const SCHEMES: &[&str] = &["mceliece348864pcf", "mceliece6960119f"];
+/// Schemes with the most code between them, and whether to step through them on the fastest back
+/// end. Stepping is slow, and Valgrind has seen all their code but the products.
+const SCHEMES: &[(&str, bool)] = &[
+    ("hqc-1", true),
+    ("hqc-5", false),
+    ("bike-1", false),
+    ("mceliece348864pcf", true),
+    ("mceliece6960119f", false),
+];
 
 pub fn check() -> Result<()> {
     for (watch, (name, leak)) in [
@@ -31,12 +39,51 @@ pub fn check() -> Result<()> {
         println!("trace: found the planted {name}");
     }
     let fastest = Backend::current().name();
+    if !fastest.contains("vpclmul") {
+        println!("trace: NOT RUN for VPCLMULQDQ, which this processor lacks");
+    }
     for backend in Backend::available() {
         backend.choose();
-        for (i, name) in SCHEMES.iter().enumerate() {
-            // Stepping is slow, and Valgrind has been through the branches and addresses of all.
-            let step = i == 0 && backend.name() == fastest;
+        if backend.name().contains("vpclmul") {
+            check_products(backend)?;
+        }
+        for &(name, step) in SCHEMES {
+            let step = step && backend.name() == fastest;
             check_scheme(name.parse()?, if step { Watch::Everything } else { Watch::Divisions })?;
+        }
+    }
+    Ok(())
+}
+
+/// Steps through everything that uses the back end's carry-less instructions: products, whose
+/// sizes here reach each of Karatsuba's cases, and the squarings of an inversion.
+fn check_products(backend: Backend) -> Result<()> {
+    let mut memory = vec![0; Scratch::bytes_for(1 << 12)];
+    for r in [251, 1019, 1531, 2203, 3803] {
+        let (ring, mut random) = (Ring::new(backend, r), vec![0; 2 * r.div_ceil(8)]);
+        StdRng::seed_from_u64(r as u64).fill_bytes(&mut random);
+        let inputs = [vec![0; random.len()], vec![0xff; random.len()], random];
+        let mut work = |bytes: &[u8], leak: planted::Leak| {
+            let (mut scratch, (a, b)) = (Scratch::new(&mut memory), bytes.split_at(r.div_ceil(8)));
+            let [a, b, result] = [a, b, &[]].map(|bytes| ring.read(bytes, &mut scratch));
+            if r < 1024 {
+                ring.invert(Period::of(r), a, result, scratch.lend());
+            }
+            ring.add_product(result, a, b, scratch);
+            leak(&result[0][0]);
+        };
+        compare(&format!("the ring of r = {r}"), Watch::Everything, &inputs, &mut |bytes| {
+            work(bytes, |_| {})
+        })?;
+        if r == 1531 {
+            for (name, leak) in [planted::BRANCH, planted::ADDRESS] {
+                let traces = traces(Watch::Everything, &inputs, &mut |bytes| work(bytes, leak))?;
+                ensure!(
+                    traces.iter().any(|trace| *trace != traces[0]),
+                    "the tracer missed the {name} on a product"
+                );
+                println!("trace: found the {name} planted on a product");
+            }
         }
     }
     Ok(())
@@ -44,51 +91,43 @@ pub fn check() -> Result<()> {
 
 fn check_scheme(scheme: Scheme, watch: Watch) -> Result<()> {
     let seeds = [1, 2].map(|byte| vec![byte; scheme.seed_len()]);
-    let [mut public, mut secret, mut scratch] =
-        [scheme.public_key_len(), scheme.secret_key_len(), scheme.scratch_len()]
-            .map(|len| vec![0; len]);
-    compare(scheme, "keygen", Watch::Divisions, &seeds, &mut |seed| {
+    let lengths = [
+        scheme.public_key_len(),
+        scheme.secret_key_len(),
+        scheme.scratch_len(),
+        scheme.prepared_key_len(),
+    ];
+    let [mut public, mut secret, mut scratch, mut prepared] = lengths.map(|len| vec![0; len]);
+    compare(&format!("{scheme} keygen"), Watch::Divisions, &seeds, &mut |seed| {
         let buffers = Buffers { public: &mut public, secret: &mut secret, scratch: &mut scratch };
-        black_box(kem::from_seed_in(scheme, seed, buffers).is_ok());
+        let keys = kem::from_seed_in(scheme, seed, buffers);
+        black_box(keys.and_then(|(_, key)| key.prepare_in(&mut prepared)).is_ok());
     })?;
 
     let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
-    let (_, other_key) = kem::from_seed(scheme, &seeds[1])?;
     let randomness = [1, 2].map(first_try_randomness);
     let mut ciphertext = vec![0; scheme.ciphertext_len()];
-    compare(scheme, "encap", watch, &randomness, &mut |bytes| {
+    compare(&format!("{scheme} encap"), watch, &randomness, &mut |bytes| {
         black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
     })?;
 
-    compare(
-        scheme,
-        "decap",
-        watch,
-        &decapsulations(&public_key, &secret_key, &other_key)?,
-        &mut |input| {
-            let (key, ciphertext) = input.split_at(scheme.secret_key_len());
-            black_box(
-                SecretKey::from_bytes(scheme, key)
-                    .and_then(|key| key.decapsulate(ciphertext))
-                    .is_ok(),
-            );
-        },
-    )
-}
-
-/// Secret keys followed by ciphertexts: two valid ones, a damaged one, and one for another key.
-fn decapsulations(
-    public_key: &PublicKey,
-    secret_key: &SecretKey,
-    other_key: &SecretKey,
-) -> Result<[Vec<u8>; 4]> {
+    // Two valid ciphertexts, a damaged one, and one for another key. Loading is not traced.
     let rng = &mut StdRng::seed_from_u64(3);
     let (first, second) = (public_key.encapsulate(rng)?.0, public_key.encapsulate(rng)?.0);
-    let mut damaged = first.clone();
-    damaged[0] ^= 1;
-    let inputs =
-        [(secret_key, &first), (secret_key, &second), (secret_key, &damaged), (other_key, &first)];
-    Ok(inputs.map(|(key, ciphertext)| [key.as_bytes(), ciphertext].concat()))
+    let damaged = [&[first[0] ^ 1], &first[1..]].concat();
+    let other_key = kem::from_seed(scheme, &seeds[1])?.1;
+    let mut traces = Vec::new();
+    for (key, input) in [
+        (&secret_key, &first),
+        (&secret_key, &second),
+        (&secret_key, &damaged),
+        (&other_key, &first),
+    ] {
+        let key = key.prepare_in(&mut prepared)?;
+        ciphertext.copy_from_slice(input);
+        traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
+    }
+    judge(&format!("{scheme} decap"), watch, &traces)
 }
 
 /// Bytes from which Classic McEliece's sampler rejects nothing, since rejections are public.
@@ -99,14 +138,16 @@ fn first_try_randomness(seed: u64) -> Vec<u8> {
 }
 
 fn compare(
-    scheme: Scheme,
-    operation: &str,
+    subject: &str,
     watch: Watch,
     inputs: &[Vec<u8>],
     work: &mut dyn FnMut(&[u8]),
 ) -> Result<()> {
-    let traces = traces(watch, inputs, work)?;
-    let subject = format!("{scheme} {operation} on {}", codekem::backend());
+    judge(subject, watch, &traces(watch, inputs, work)?)
+}
+
+fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
+    let subject = format!("{subject} on {}", codekem::backend());
     ensure!(
         traces.iter().all(|trace| *trace == traces[0]),
         "{subject} depends on its secrets: {traces:?}"
@@ -115,7 +156,7 @@ fn compare(
     println!(
         "trace: {subject}: the same {} {watched} for {} secrets",
         traces[0].instructions,
-        inputs.len()
+        traces.len()
     );
     Ok(())
 }

@@ -41,18 +41,29 @@ fn dirty_blocks<T>(work: impl FnOnce() -> T) -> usize {
 
 #[test]
 fn only_public_bytes_are_freed_unwiped() {
-    let (scheme, rng) = (Scheme::DEFAULT, &mut StdRng::seed_from_u64(1));
+    for name in ["hqc-1", "bike-1", "mceliece348864f"] {
+        check_freed_memory(name.parse().unwrap());
+    }
+}
+
+fn check_freed_memory(scheme: Scheme) {
+    let rng = &mut StdRng::seed_from_u64(1);
     let (pk, sk) = kem::generate(scheme, rng).unwrap();
     let identity = Identity::generate(scheme, rng).unwrap();
     let keys = identity.expand();
     let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
+
+    // These first uses fill the keys' caches.
+    sk.decapsulate(&pk.encapsulate(rng).unwrap().0).unwrap();
+    codekem::open(&keys, &sealed, b"").unwrap();
 
     assert_eq!(dirty_blocks(|| sk.as_bytes().to_vec()), 1, "the control");
     assert_eq!(dirty_blocks(|| kem::generate(scheme, rng)), 1, "just the public key");
     assert_eq!(dirty_blocks(|| identity.expand()), 1, "just the recipient");
     assert_eq!(dirty_blocks(|| pk.encapsulate(rng)), 1, "just the ciphertext");
     assert_eq!(dirty_blocks(|| sk.prepare()), 0);
-    assert_eq!(dirty_blocks(|| sk.into_owned()), 0);
+    let cached = usize::from(!scheme.name().starts_with("mceliece"));
+    assert_eq!(dirty_blocks(|| sk.into_owned()), cached, "just the box that points to the cache");
     assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), 0);
 }
 

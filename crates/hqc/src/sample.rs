@@ -1,7 +1,6 @@
 //! The two samplers of sparse vectors.
 
-use codekem_arch::ct::Mask;
-use codekem_arch::{Block, Lanes, Vector, dispatch, kernel};
+use codekem_arch::{ct, dispatch};
 use codekem_math::{ring::Ring, sample};
 use shake::XofReader;
 
@@ -15,36 +14,34 @@ pub const MAX_WEIGHT: usize = 152;
 pub fn uniform(ring: Ring, stream: &mut impl XofReader, positions: &mut [u32]) {
     let n = ring.r() as u64;
     let (bound, reciprocal) = ((1 << 24) / n * n, (1u64 << 40).div_ceil(n));
-    let mut kept = [Block([0xff; 32]); MAX_WEIGHT / 8];
-    let mut count = 0;
+    let (mut kept, mut count) = ([0; MAX_WEIGHT], 0);
     while count < positions.len() {
         // Every missing position takes at least one draw, so these are all needed.
         let draws = &mut [[0; 3]; MAX_WEIGHT][..positions.len() - count];
         stream.read(draws.as_flattened_mut());
-        dispatch!(ring.backend(), |l| kernel!(l, {
-            for &[a, b, c] in &*draws {
-                let draw = u64::from(u32::from_le_bytes([a, b, c, 0]));
-                let position = (draw - ((draw * reciprocal) >> 40) * n) as u32;
-                if (Mask::less(draw, bound) & !contains(l, &kept[..count.div_ceil(8)], position))
-                    .declassify()
-                {
-                    kept[count / 8].set_lane(count % 8, position);
-                    positions[count] = position;
-                    count += 1;
-                }
-            }
-        }));
+        let mut too_high = [0; MAX_WEIGHT];
+        for (i, &[a, b, c]) in draws.iter().enumerate() {
+            let draw = u64::from(u32::from_le_bytes([a, b, c, 0]));
+            too_high[i] = ((bound - 1).wrapping_sub(draw) >> 63) as u16;
+            kept[count + i] = (draw - ((draw * reciprocal) >> 40) * n) as u16;
+        }
+        let drawn = count + drop_flagged(&mut kept[count..positions.len()], &mut too_high);
+        let mut repeats = dispatch!(ring.backend(), |l| sample::find_repeats(l, &kept[..drawn]));
+        count = drop_flagged(&mut kept[..drawn], &mut repeats);
     }
+    positions.iter_mut().zip(kept).for_each(|(position, kept)| *position = kept.into());
 }
 
-#[inline(always)]
-fn contains<L: Lanes>(l: L, positions: &[Block], position: u32) -> Mask {
-    let mut matches = l.zero();
-    for block in positions {
-        matches = matches | l.load(block).eq32(l.splat32(position));
+/// Makes `flags` public, moves the values without one to the front, and counts those.
+fn drop_flagged(values: &mut [u16], flags: &mut [u16]) -> usize {
+    let flags = &mut flags[..values.len()];
+    ct::declassify(flags);
+    let mut count = 0;
+    for (i, &flag) in flags.iter().enumerate() {
+        values[count] = values[i];
+        count += usize::from(flag == 0);
     }
-    let matches = matches.block();
-    Mask::nonzero((0..4).fold(0, |any, i| any | matches.word(i)))
+    count
 }
 
 /// For encryption: in fixed time, since decapsulation repeats it from a secret message.

@@ -16,10 +16,10 @@ fn schemes_are_found_by_name() {
 
 /// The digests are libmceliece's, so this ties each name to its parameters.
 #[test]
-fn each_name_gives_its_known_answers() {
+fn each_mceliece_name_gives_its_known_answers() {
     use sha2::{Digest, Sha256};
     let known = include_str!("../../../goppa/tests/goppa/known-answers.txt");
-    for scheme in Scheme::all() {
+    for scheme in Scheme::all().filter(|scheme| scheme.name().starts_with("mceliece")) {
         let mut digest = Sha256::new();
         for seed in codekem_kat::seeds().take(3) {
             let rng = &mut codekem_kat::Drbg::new(&seed);

@@ -1,6 +1,7 @@
 //! The public interface, as its users meet it.
 
 mod kem;
+mod quasi_cyclic;
 mod sealing;
 
 use codekem::Scheme;

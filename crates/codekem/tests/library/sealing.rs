@@ -28,6 +28,22 @@ fn every_scheme_seals_and_opens_through_its_stored_forms() {
 }
 
 #[test]
+fn format_version_1_still_opens_for_hqc_and_bike() {
+    macro_rules! fixture {
+        ($name:literal) => {
+            (
+                &include_bytes!(concat!("../fixtures/", $name, ".identity"))[..],
+                &include_bytes!(concat!("../fixtures/", $name, ".sealed"))[..],
+            )
+        };
+    }
+    for (identity, sealed) in [fixture!("v1-hqc"), fixture!("v1-bike")] {
+        let keys = Identity::from_bytes(identity).unwrap().expand();
+        assert_eq!(*open(&keys, sealed, b"fixture").unwrap(), b"Format version 1.\n");
+    }
+}
+
+#[test]
 fn format_version_1_still_opens() {
     let keys = Identity::from_bytes(include_bytes!("../fixtures/v1.identity")).unwrap().expand();
     assert_eq!(

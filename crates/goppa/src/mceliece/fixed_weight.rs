@@ -4,8 +4,8 @@ use super::params::MAX_T;
 use super::{Error, Params, read_elements};
 use crate::decode::Word;
 use codekem_arch::ct::{self, Mask};
-use codekem_arch::{Block, Lanes, Vector, kernel};
-use codekem_math::sparse;
+use codekem_arch::{Block, Lanes, kernel};
+use codekem_math::{sample, sparse};
 use rand_core::TryCryptoRng;
 
 /// An attempt fails at most 71% of the time, so a sound generator reaches this limit with
@@ -27,7 +27,10 @@ pub(super) fn sample<L: Lanes, R: TryCryptoRng + ?Sized>(
         read_elements(params.m, bytes, draws);
         let Some(positions) = kernel!(l, keep_in_range(draws, tau, params)) else { continue };
         // An attempt with a repeat is thrown away whole.
-        if distinct(l, positions).declassify() {
+        let repeats = sample::find_repeats(l, positions)[..params.t]
+            .iter()
+            .fold(0, |any, repeat| any | repeat);
+        if !Mask::nonzero(repeats.into()).declassify() {
             let wide = &mut [0; MAX_T][..params.t];
             wide.iter_mut().zip(positions).for_each(|(wide, &position)| *wide = position.into());
             let blocks = params.n.div_ceil(Block::BITS).next_multiple_of(sparse::TILE);
@@ -65,30 +68,4 @@ fn keep_in_range<'a>(
         }
     }
     None
-}
-
-/// Compares each 32 positions with those at every distance ahead.
-fn distinct<L: Lanes>(l: L, positions: &[u16]) -> Mask {
-    kernel!(l, {
-        // The numbers after the end equal no position, nor one another.
-        let mut padded: [[u8; 2]; MAX_T + 32] =
-            core::array::from_fn(|i| (!(i as u16)).to_le_bytes());
-        for (bytes, position) in padded.iter_mut().zip(positions) {
-            *bytes = position.to_le_bytes();
-        }
-        let (padded, count) = (padded.as_flattened(), positions.len().min(MAX_T));
-        let mut repeats = [l.zero(); 2];
-        for first in (0..count).step_by(32) {
-            let own = [l.load_at(padded, 2 * first), l.load_at(padded, 2 * first + 32)];
-            for other in first + 1..first + 17 {
-                repeats[0] = repeats[0] | own[0].eq16(l.load_at(padded, 2 * other));
-            }
-            for other in first + 17..count {
-                let others = l.load_at(padded, 2 * other);
-                repeats = [repeats[0] | own[0].eq16(others), repeats[1] | own[1].eq16(others)];
-            }
-        }
-        let repeats = (repeats[0] | repeats[1]).block();
-        !Mask::nonzero((0..4).fold(0, |any, i| any | repeats.word(i)))
-    })
 }

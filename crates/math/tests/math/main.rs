@@ -5,6 +5,7 @@ mod field;
 mod matrix;
 mod permutation;
 mod recurrence;
+mod ring;
 mod sparse;
 
 use codekem_arch::Scratch;
