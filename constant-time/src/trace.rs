@@ -59,14 +59,14 @@ pub fn check() -> Result<()> {
 /// sizes here reach each of Karatsuba's cases, and the squarings of an inversion.
 fn check_products(backend: Backend) -> Result<()> {
     let mut memory = vec![0; Scratch::bytes_for(1 << 12)];
-    for r in [251, 1019, 1531, 2203, 3803] {
+    for r in [251, 509, 1019, 1531, 2203, 3803] {
         let (ring, mut random) = (Ring::new(backend, r), vec![0; 2 * r.div_ceil(8)]);
         StdRng::seed_from_u64(r as u64).fill_bytes(&mut random);
         let inputs = [vec![0; random.len()], vec![0xff; random.len()], random];
         let mut work = |bytes: &[u8], leak: planted::Leak| {
             let (mut scratch, (a, b)) = (Scratch::new(&mut memory), bytes.split_at(r.div_ceil(8)));
             let [a, b, result] = [a, b, &[]].map(|bytes| ring.read(bytes, &mut scratch));
-            if r < 1024 {
+            if r < 512 {
                 ring.invert(Period::of(r), a, result, scratch.lend());
             }
             ring.add_product(result, a, b, scratch);

@@ -84,7 +84,8 @@ fn stack(sh: &Shell) -> Result<()> {
 }
 
 fn embedded(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo test --locked --package codekem --no-default-features --test no_alloc").run()?;
+    cmd!(sh, "cargo test --locked --package codekem --no-default-features --test no_alloc")
+        .run()?;
     let build = tools::cross_build(sh, "thumbv7em-none-eabihf")?;
     Ok(build.args(["--locked", "--package", "codekem", "--no-default-features"]).run()?)
 }

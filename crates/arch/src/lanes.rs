@@ -92,6 +92,16 @@ pub trait Carryless: Target {
     /// The low and high halves of a product.
     fn multiply(self, a: VectorOf<Self>, b: VectorOf<Self>) -> [VectorOf<Self>; 2];
 
+    /// Two products, `a[0]·b[0]` and `a[1]·b[1]`, for a back end that gains by pairing them.
+    #[inline(always)]
+    fn multiply_two(
+        self,
+        a: [VectorOf<Self>; 2],
+        b: [VectorOf<Self>; 2],
+    ) -> [[VectorOf<Self>; 2]; 2] {
+        [self.multiply(a[0], b[0]), self.multiply(a[1], b[1])]
+    }
+
     /// The low and high halves of a square.
     fn square(self, a: VectorOf<Self>) -> [VectorOf<Self>; 2];
 }

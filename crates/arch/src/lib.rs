@@ -23,6 +23,3 @@ pub use block::Block;
 pub use lanes::{Carryless, Lanes, SLOT_CLEAR, Target, Vector};
 pub use scratch::Scratch;
 pub use wipe::{scrubbed, wipe};
-
-/// Whether the optimiser runs. Without it, each inlined copy of some code takes stack of its own.
-pub const OPTIMIZED: bool = cfg!(not(unoptimized));

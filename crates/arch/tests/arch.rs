@@ -66,7 +66,8 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
 
 fn check_products<C: Carryless>(unit: C, a: &Block, b: &Block) {
     let (x, y) = (unit.lanes().load(a), unit.lanes().load(b));
-    for (found, b) in [(unit.multiply(x, y), b), (unit.square(x), a)] {
+    let [first, second] = unit.multiply_two([x, x], [y, x]);
+    for (found, b) in [(unit.multiply(x, y), b), (unit.square(x), a), (first, b), (second, a)] {
         let coefficient = |k: usize| {
             (k.saturating_sub(255)..=k.min(255))
                 .fold(false, |sum, i| sum ^ (bit(a, i) & bit(b, k - i)))

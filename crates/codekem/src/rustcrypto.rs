@@ -1,4 +1,4 @@
-//! RustCrypto's [`kem`](::kem) traits, with a marker type for each HQC and Classic McEliece
+//! RustCrypto's `kem` traits, with a marker type for each HQC and Classic McEliece
 //! scheme. BIKE has none: the traits' array library lacks its sizes.
 //!
 //! ```

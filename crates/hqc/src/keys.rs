@@ -37,21 +37,15 @@ pub fn load_secret_key(backend: Backend, params: &Params, secret_key: &[u8], loa
     let (h_out, rest) = rest.split_at_mut(params.element_len());
     let (public_key, rest) = rest.split_at_mut(params.public_key_len());
     let (y_out, sigma) = rest.split_at_mut(params.element_len());
+    let ring = Ring::new(backend, params.n);
     Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
-        derive(
-            Ring::new(backend, params.n),
-            params,
-            secret_key,
-            public_key,
-            scratch,
-            |h, y, stream| {
-                h_out.copy_from_slice(h);
-                y_out.copy_from_slice(y);
-                stream.read(sigma);
-            },
-        )
+        derive(ring, params, secret_key, public_key, scratch, |h, y, stream| {
+            h_out.copy_from_slice(h);
+            y_out.copy_from_slice(y);
+            stream.read(sigma);
+        });
+        digest.copy_from_slice(&hash::h(public_key));
     });
-    digest.copy_from_slice(&hash::h(public_key));
 }
 
 /// KeyGen. `keep` gets h, y, and the stream whose next bytes are σ.

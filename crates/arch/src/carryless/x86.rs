@@ -2,8 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use crate::Carryless;
 use crate::avx2::{Avx2, Ymm, avx2, target};
+use crate::{Carryless, Vector};
 use core::arch::x86_64::*;
 
 /// Proof that this processor has VPCLMULQDQ as well as what [`Avx2`] proves.
@@ -133,6 +133,18 @@ impl Carryless for Vpclmul {
         let inner =
             self.cross(low ^ cross_high, high ^ cross_low) ^ self.straddle(cross_high, cross_low);
         [self.straddle(low, inner), self.straddle(inner, high)]
+    }
+
+    /// With one product in each half of the vectors, Karatsuba's method wastes none: three
+    /// passes for two products, not four.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn multiply_two(self, a: [Ymm; 2], b: [Ymm; 2]) -> [[Ymm; 2]; 2] {
+        let ((a0, a1), (b0, b1)) = (a[0].exchange(a[1], 7), b[0].exchange(b[1], 7));
+        let (low, high) = (self.multiply_halves(a0, b0), self.multiply_halves(a1, b1));
+        let (middle, both) = (self.multiply_halves(a0 ^ a1, b0 ^ b1), low.1 ^ high.0);
+        let lows = low.0.exchange(both ^ low.0 ^ middle.0, 7);
+        let highs = (both ^ high.1 ^ middle.1).exchange(high.1, 7);
+        [[lows.0, highs.0], [lows.1, highs.1]]
     }
 
     #[inline(always)]

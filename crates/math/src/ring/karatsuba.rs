@@ -4,7 +4,7 @@ use codekem_arch::{Block, Carryless, Lanes, Vector, kernel, unroll};
 
 /// The blocks of `spare` that factors of `n` blocks need.
 pub(super) const fn scratch_blocks(n: usize) -> usize {
-    if n <= 3 { 0 } else { 2 * n.div_ceil(2) + scratch_blocks(n.div_ceil(2)) }
+    if n <= 5 { 0 } else { 2 * n.div_ceil(2) + scratch_blocks(n.div_ceil(2)) }
 }
 
 /// Writes the product of `a` and `b`, which have the same length.
@@ -19,9 +19,9 @@ pub(super) fn multiply<C: Carryless>(
         1 => kernel!(unit, by_pairs::<C, 1>(unit, out, a, b)),
         2 => kernel!(unit, by_pairs::<C, 2>(unit, out, a, b)),
         3 => kernel!(unit, by_pairs::<C, 3>(unit, out, a, b)),
+        4 => kernel!(unit, by_pairs::<C, 4>(unit, out, a, b)),
         5 => kernel!(unit, by_pairs::<C, 5>(unit, out, a, b)),
         // With its length known, a step unrolls.
-        4 => kernel!(unit, by_halves(unit, out, &a[..4], b, spare)),
         6 => kernel!(unit, by_halves(unit, out, &a[..6], b, spare)),
         7 => kernel!(unit, by_halves(unit, out, &a[..7], b, spare)),
         8 => kernel!(unit, by_halves(unit, out, &a[..8], b, spare)),
@@ -51,9 +51,9 @@ fn by_halves<C: Carryless>(
         a_sum[i] = (l.load(&a0[i]) ^ l.load(&a1[i])).block();
         b_sum[i] = (l.load(&b0[i]) ^ l.load(&b1[i])).block();
     }
-    part(unit, middle, a_sum, b_sum, spare);
-    part(unit, low, a0, b0, spare);
-    part(unit, high, a1, b1, spare);
+    multiply(unit, middle, a_sum, b_sum, spare);
+    multiply(unit, low, a0, b0, spare);
+    multiply(unit, high, a1, b1, spare);
 
     let ((low0, low1), (high0, high1)) = (low.split_at_mut(half), high.split_at_mut(half));
     let (middle0, middle1) = middle.split_at(half);
@@ -65,45 +65,41 @@ fn by_halves<C: Carryless>(
     }
 }
 
-/// As [`multiply`], without a call for the shortest factors.
-#[inline(always)]
-fn part<C: Carryless>(unit: C, out: &mut [Block], a: &[Block], b: &[Block], spare: &mut [Block]) {
-    if a.len() == 2 && codekem_arch::OPTIMIZED {
-        by_pairs::<C, 2>(unit, out, a, b)
-    } else {
-        multiply(unit, out, a, b, spare)
-    }
-}
-
 /// N(N + 1)/2 products of blocks, from aᵢbⱼ + aⱼbᵢ = (aᵢ + aⱼ)(bᵢ + bⱼ) + aᵢbᵢ + aⱼbⱼ.
 #[inline(always)]
 fn by_pairs<C: Carryless, const N: usize>(unit: C, out: &mut [Block], a: &[Block], b: &[Block]) {
+    /// The i and j of each product, as digits. Those for N come before those for N + 1.
+    const PAIRS: [usize; 16] = [0, 1, 11, 2, 12, 22, 3, 13, 23, 33, 4, 14, 24, 34, 44, 44];
     let (l, out, a, b) = (unit.lanes(), &mut out[..2 * N], &a[..N], &b[..N]);
+    let count = N * (N + 1) / 2;
 
-    // Each aᵢbᵢ goes to the N places from i on, so those places hold running sums.
-    let mut sums = [l.zero(); 10];
-    let (mut running, mut carry) = (l.zero(), l.zero());
-    unroll!(i in [0 1 2 3 4] {
-        if i < N {
-            let [low, high] = unit.multiply(l.load(&a[i]), l.load(&b[i]));
-            running ^= low ^ carry;
-            (sums[i], carry) = (running, high);
+    // The products of sums, and apart from them each aᵢbᵢ.
+    let (mut sums, mut diagonal) = ([l.zero(); 10], [l.zero(); 10]);
+    unroll!(k in [0 2 4 6 8 10 12 14] {
+        if k < count {
+            let (first, second) = (PAIRS[k], PAIRS[(k + 1).min(count - 1)]);
+            let (x, y) = ([factor(l, a, first), factor(l, a, second)], [factor(l, b, first), factor(l, b, second)]);
+            let products = if k + 1 < count { unit.multiply_two(x, y) } else { [unit.multiply(x[0], y[0]); 2] };
+            for half in 0..2.min(count - k) {
+                let (i, j) = (PAIRS[k + half] / 10, PAIRS[k + half] % 10);
+                let (terms, place) = if i == j { (&mut diagonal, i) } else { (&mut sums, i + j) };
+                terms[place] ^= products[half][0];
+                terms[place + 1] ^= products[half][1];
+            }
         }
     });
-    running ^= carry;
-    for i in 0..N {
-        sums[N + i] = running ^ sums[i];
-    }
 
-    unroll!(pair in [0x01 0x02 0x03 0x12 0x04 0x13 0x14 0x23 0x24 0x34] {
-        let (i, j) = (pair >> 4, pair & 15);
-        if j < N {
-            let [low, high] = unit.multiply(l.load(&a[i]) ^ l.load(&a[j]), l.load(&b[i]) ^ l.load(&b[j]));
-            sums[i + j] ^= low;
-            sums[i + j + 1] ^= high;
-        }
-    });
+    // Each aᵢbᵢ goes to the N places from i on.
+    let mut running = l.zero();
     for i in 0..2 * N {
-        out[i] = sums[i].block();
+        running ^= if i < N { diagonal[i] } else { diagonal[i] ^ diagonal[i - N] };
+        out[i] = (sums[i] ^ running).block();
     }
+}
+
+/// aᵢ + aⱼ, or aᵢ alone if the two digits of `pair` are the same.
+#[inline(always)]
+fn factor<L: Lanes>(l: L, a: &[Block], pair: usize) -> L::V {
+    let (i, j) = (pair / 10, pair % 10);
+    if i == j { l.load(&a[i]) } else { l.load(&a[i]) ^ l.load(&a[j]) }
 }
