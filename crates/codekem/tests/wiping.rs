@@ -57,14 +57,20 @@ fn check_freed_memory(scheme: Scheme) {
     sk.decapsulate(&pk.encapsulate(rng).unwrap().0).unwrap();
     codekem::open(&keys, &sealed, b"").unwrap();
 
+    // If another crate in the build turns on ML-KEM's `alloc`, X-Wing boxes its public keys.
+    let x_wing = || x_wing::DecapsulationKey::from([1; 32]);
+    let (x_wing_key, x_wing_expanding) = (x_wing(), dirty_blocks(x_wing));
+    let x_wing_opening =
+        dirty_blocks(|| x_wing::Decapsulate::decapsulate(&x_wing_key, &[1; 1120].into()));
+
     assert_eq!(dirty_blocks(|| sk.as_bytes().to_vec()), 1, "the control");
     assert_eq!(dirty_blocks(|| kem::generate(scheme, rng)), 1, "just the public key");
-    assert_eq!(dirty_blocks(|| identity.expand()), 1, "just the recipient");
+    assert_eq!(dirty_blocks(|| identity.expand()), 1 + x_wing_expanding, "just the recipient");
     assert_eq!(dirty_blocks(|| pk.encapsulate(rng)), 1, "just the ciphertext");
     assert_eq!(dirty_blocks(|| sk.prepare()), 0);
     let cached = usize::from(!scheme.name().starts_with("mceliece"));
     assert_eq!(dirty_blocks(|| sk.into_owned()), cached, "just the box that points to the cache");
-    assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), 0);
+    assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), x_wing_opening);
 }
 
 /// The stack is wiped to a depth that is set for release builds.
