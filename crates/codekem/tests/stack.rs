@@ -7,11 +7,14 @@ fn bare_kem(scheme: Scheme) -> Result<(), codekem::Error> {
     let (pk, sk) = kem::generate(scheme, &mut SysRng)?;
     let (mut ct, ss) = pk.encapsulate(&mut SysRng)?;
     assert_eq!(sk.decapsulate(&ct)?, ss);
-
-    let mut stream = kem::Encapsulator::new(scheme, &mut SysRng)?;
-    stream.update(pk.as_bytes())?;
-    assert_eq!(stream.finish(&mut ct)?, sk.prepare().decapsulate(&ct)?);
+    assert_eq!(in_pieces(&pk, &mut ct)?, sk.prepare().decapsulate(&ct)?);
     Ok(())
+}
+
+fn in_pieces(pk: &kem::PublicKey, ct: &mut [u8]) -> Result<kem::SharedSecret, codekem::Error> {
+    let mut stream = kem::Encapsulator::new(pk.scheme(), &mut SysRng)?;
+    stream.update(pk.as_bytes())?;
+    stream.finish(ct)
 }
 
 fn sealing(scheme: Scheme) -> Result<(), codekem::Error> {
@@ -44,9 +47,9 @@ fn sealing_fits_128_kib() {
     run(128, Scheme::all(), sealing);
 }
 
-/// Unoptimised, the X-Wing library alone takes about 128 KiB, whatever the scheme.
+/// Unoptimised, the X-Wing library alone takes about 128 KiB. `bike-5` takes the most of ours.
 #[cfg(debug_assertions)]
 #[test]
 fn sealing_fits_192_kib_in_debug_builds() {
-    run(192, [Scheme::DEFAULT].into_iter(), sealing);
+    run(192, [Scheme::DEFAULT, "bike-5".parse().unwrap()].into_iter(), sealing);
 }

@@ -37,7 +37,7 @@ impl Avx2 {
         avx2!((_mm256_castsi256_si128(a.0), _mm256_extracti128_si256::<1>(a.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn multiply_halves(self, a: __m128i, b: __m128i) -> Ymm {
         let (low, high) = avx2!(multiply_128!(
             a,
@@ -89,7 +89,7 @@ impl Carryless for Avx2 {
 
 impl Vpclmul {
     /// The low halves of both 128-bit products, and the high halves.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn multiply_halves(self, a: Ymm, b: Ymm) -> (Ymm, Ymm) {
         let (low, high) = avx2!(multiply_128!(
             a.0,

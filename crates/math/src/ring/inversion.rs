@@ -33,13 +33,13 @@ impl Ring {
     /// The scratch that [`invert`](Self::invert) needs.
     pub const fn inversion_blocks(r: usize) -> usize {
         let (product, permutation) = (Self::product_blocks(r), 10 * Self::blocks_for(r) + 2);
-        3 * Self::blocks_for(r) + if product > permutation { product } else { permutation }
+        2 * Self::blocks_for(r) + if product > permutation { product } else { permutation }
     }
 
     /// Writes the inverse of `a`, if it has one. A product with `a` tells whether it had.
     pub fn invert(self, period: Period, a: &[Block], inverse: &mut [Block], mut scratch: Scratch) {
         assert_eq!(period.r, self.r);
-        let [raised, before, unipotent] = [(); 3].map(|()| self.zero(&mut scratch));
+        let [raised, before] = [(); 2].map(|()| self.zero(&mut scratch));
         let mut multiply = |product: &mut [Block], factor: &[Block], scratch: Scratch| {
             before.copy_from_slice(product);
             product.fill(Block::ZERO);
@@ -67,6 +67,8 @@ impl Ring {
 
         // For an even r, u = a^(2^d − 1) is not yet 1. Its inverse is u·u²·u⁴ ⋯, with e factors.
         if self.r.is_multiple_of(2) {
+            let unipotent = raised;
+            unipotent.fill(Block::ZERO);
             self.add_product(unipotent, inverse, a, scratch.lend());
             for _ in 0..self.r.trailing_zeros() {
                 multiply(inverse, unipotent, scratch.lend());

@@ -26,7 +26,7 @@ pub(super) fn multiply<C: Carryless>(
         7 => kernel!(unit, by_halves(unit, out, &a[..7], b, spare)),
         8 => kernel!(unit, by_halves(unit, out, &a[..8], b, spare)),
         9 => kernel!(unit, by_halves(unit, out, &a[..9], b, spare)),
-        _ => kernel!(unit, by_halves(unit, out, a, b, spare)),
+        _ => by_halves(unit, out, a, b, spare),
     }
 }
 
@@ -46,23 +46,48 @@ fn by_halves<C: Carryless>(
 
     // The sums of the halves borrow the place of the low product.
     let (a_sum, b_sum) = low.split_at_mut(half);
-    (a_sum[half - 1], b_sum[half - 1]) = (a0[half - 1], b0[half - 1]);
-    for i in 0..n - half {
-        a_sum[i] = (l.load(&a0[i]) ^ l.load(&a1[i])).block();
-        b_sum[i] = (l.load(&b0[i]) ^ l.load(&b1[i])).block();
-    }
+    add_halves(l, [a_sum, b_sum], [a0, b0], [a1, b1]);
     multiply(unit, middle, a_sum, b_sum, spare);
     multiply(unit, low, a0, b0, spare);
     multiply(unit, high, a1, b1, spare);
 
-    let ((low0, low1), (high0, high1)) = (low.split_at_mut(half), high.split_at_mut(half));
-    let (middle0, middle1) = middle.split_at(half);
-    for i in 0..half {
-        let both = l.load(&low1[i]) ^ l.load(&high0[i]);
-        low1[i] = (both ^ l.load(&low0[i]) ^ l.load(&middle0[i])).block();
-        high0[i] =
-            (both ^ l.load(&middle1[i]) ^ l.load(high1.get(i).unwrap_or(&Block::ZERO))).block();
-    }
+    add_middle(l, low, high, middle);
+}
+
+// The two passes are kernels of their own, which keeps the frames of the recursion small.
+
+#[inline]
+fn add_halves<L: Lanes>(
+    l: L,
+    [a_sum, b_sum]: [&mut [Block]; 2],
+    [a0, b0]: [&[Block]; 2],
+    [a1, b1]: [&[Block]; 2],
+) {
+    kernel!(l, {
+        let (last, shorter) = (a0.len() - 1, a1.len());
+        (a_sum[last], b_sum[last]) = (a0[last], b0[last]);
+        let (a_sum, b_sum) = (&mut a_sum[..shorter], &mut b_sum[..shorter]);
+        let (a0, b0, b1) = (&a0[..shorter], &b0[..shorter], &b1[..shorter]);
+        for i in 0..shorter {
+            a_sum[i] = (l.load(&a0[i]) ^ l.load(&a1[i])).block();
+            b_sum[i] = (l.load(&b0[i]) ^ l.load(&b1[i])).block();
+        }
+    })
+}
+
+#[inline]
+fn add_middle<L: Lanes>(l: L, low: &mut [Block], high: &mut [Block], middle: &[Block]) {
+    kernel!(l, {
+        let half = low.len() / 2;
+        let ((low0, low1), (high0, high1)) = (low.split_at_mut(half), high.split_at_mut(half));
+        let (middle0, middle1) = middle[..2 * half].split_at(half);
+        for i in 0..half {
+            let both = l.load(&low1[i]) ^ l.load(&high0[i]);
+            let top = l.load(high1.get(i).unwrap_or(&Block::ZERO));
+            low1[i] = (both ^ l.load(&low0[i]) ^ l.load(&middle0[i])).block();
+            high0[i] = (both ^ l.load(&middle1[i]) ^ top).block();
+        }
+    })
 }
 
 /// N(N + 1)/2 products of blocks, from aᵢbⱼ + aⱼbᵢ = (aᵢ + aⱼ)(bᵢ + bⱼ) + aᵢbᵢ + aⱼbⱼ.
