@@ -4,11 +4,16 @@ use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
 
 pub fn xof(parts: &[&[u8]]) -> Shake256Reader {
-    parts.iter().fold(Shake256::default(), Update::chain).finalize_xof()
+    let mut state = Shake256::default();
+    parts.iter().for_each(|part| state.update(part));
+    state.finalize_xof()
 }
 
 fn digest<D: Digest>(parts: &[&[u8]], domain: u8) -> sha3::digest::Output<D> {
-    parts.iter().fold(D::new(), Digest::chain_update).chain_update([domain]).finalize()
+    let mut state = D::new();
+    parts.iter().for_each(|part| state.update(part));
+    state.update([domain]);
+    state.finalize()
 }
 
 fn halves(parts: &[&[u8]], domain: u8) -> [[u8; 32]; 2] {
