@@ -9,9 +9,6 @@ use core::ops::{BitAnd, BitOr, Not};
 pub struct Mask(u64);
 
 impl Mask {
-    /// The condition that never holds.
-    pub const FALSE: Self = Self(0);
-
     /// The condition that always holds.
     pub const TRUE: Self = Self(!0);
 

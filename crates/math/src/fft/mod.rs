@@ -80,13 +80,10 @@ pub fn evaluate<L: Lanes, const M: usize>(l: L, polynomial: &[u16], values: &mut
     }
     radix::split(l, &mut values[..filled], levels);
 
-    // A constant has the same value at every point.
+    // A constant has the same value at every point. For slot 8 the copy is all it takes.
     for slot in levels..9 {
         values[1] = values[0];
         exchange(l, &mut values[..2], slot);
-    }
-    if levels < 9 {
-        values[1] = values[0];
     }
 
     // The deepest level evaluates a + b·x. Do the first blocks, and the others by adding.

@@ -94,7 +94,7 @@ fn add_middle<L: Lanes>(l: L, low: &mut [Block], high: &mut [Block], middle: &[B
 #[inline(always)]
 fn by_pairs<C: Carryless, const N: usize>(unit: C, out: &mut [Block], a: &[Block], b: &[Block]) {
     /// The i and j of each product, as digits. Those for N come before those for N + 1.
-    const PAIRS: [usize; 16] = [0, 1, 11, 2, 12, 22, 3, 13, 23, 33, 4, 14, 24, 34, 44, 44];
+    const PAIRS: [usize; 15] = [0, 1, 11, 2, 12, 22, 3, 13, 23, 33, 4, 14, 24, 34, 44];
     let (l, out, a, b) = (unit.lanes(), &mut out[..2 * N], &a[..N], &b[..N]);
     let count = N * (N + 1) / 2;
 
