@@ -9,7 +9,12 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "research")]
+extern crate alloc;
+
 pub mod decode;
 pub mod irreducible;
 pub mod mceliece;
 pub mod parity_check;
+#[cfg(feature = "research")]
+pub mod research;

@@ -8,6 +8,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "research")]
+extern crate alloc;
+
 pub mod benes;
 pub mod fft;
 pub mod field;

@@ -8,5 +8,10 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "research")]
+extern crate alloc;
+
 pub mod bike;
 pub mod black_gray_flip;
+#[cfg(feature = "research")]
+pub mod research;

@@ -1,0 +1,1 @@
+//! The papers' own schemes over Goppa codes, for any parameters. Nothing here is constant-time.

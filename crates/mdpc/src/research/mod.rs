@@ -1,0 +1,9 @@
+//! The papers' own schemes over QC-MDPC codes, for any parameters. Nothing here is constant-time
+//! unless it says so.
+//!
+//! The parity-check matrix has n₀ circulant blocks, whose first columns are the sparse hᵢ. The
+//! syndrome of a word (c₀, c₁, …) is Σ cᵢhᵢ. Position i·r + j is the coefficient of x^j in cᵢ.
+
+mod params;
+
+pub use params::Params;
