@@ -12,6 +12,10 @@
 extern crate alloc;
 
 pub mod benes;
+#[cfg(feature = "research")]
+pub mod bits;
+#[cfg(feature = "research")]
+pub mod constant_weight;
 pub mod fft;
 pub mod field;
 pub mod matrix;

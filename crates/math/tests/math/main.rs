@@ -1,5 +1,7 @@
 //! Each algorithm against its definition, on every back end.
 
+#[cfg(feature = "research")]
+mod constant_weight;
 mod fft;
 mod field;
 mod matrix;
