@@ -5,7 +5,7 @@ use codekem_arch::{Block, Scratch};
 use codekem_math::ring::{Ring, Rotation, Rotator};
 
 /// NbIter.
-const ITERATIONS: usize = 5;
+pub(crate) const ITERATIONS: usize = 5;
 
 /// τ: how far below the threshold a counter is still gray.
 const GRAY_GAP: u64 = 3;
@@ -34,6 +34,49 @@ impl Threshold {
         let threshold = (self.slope * weight + self.intercept) >> Self::POINT;
         Mask::less(threshold, floor).select(floor, threshold)
     }
+
+    /// a and b as [`new`](Self::new) took them.
+    pub fn coefficients(self) -> [u64; 2] {
+        [self.slope, self.intercept].map(|x| ((u128::from(x) * 100_000_000) >> Self::POINT) as u64)
+    }
+}
+
+/// One count of the unsatisfied checks, and the flips that follow from it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// BFIter, noting the black positions, which it flips, and the gray ones.
+    Sort,
+    /// BFMaskedIter on the black positions.
+    Black,
+    /// BFMaskedIter on the gray positions.
+    Gray,
+    /// BFIter.
+    Plain,
+}
+
+impl Step {
+    /// The steps of an iteration, counting from 0.
+    pub(crate) fn of(iteration: usize) -> &'static [Self] {
+        if iteration == 0 { &[Self::Sort, Self::Black, Self::Gray] } else { &[Self::Plain] }
+    }
+
+    /// The threshold for columns of weight `d`, given BFIter's.
+    pub(crate) fn threshold(self, d: usize, unmasked: impl FnOnce() -> u64) -> u64 {
+        match self {
+            Self::Black | Self::Gray => majority(d) + 1,
+            Self::Sort | Self::Plain => unmasked(),
+        }
+    }
+}
+
+/// More than half of `d` checks, which is the least threshold.
+pub(crate) fn majority(d: usize) -> u64 {
+    (d as u64).div_ceil(2)
+}
+
+/// The least counter that is gray under a secret `threshold`.
+pub(crate) fn gray_from(threshold: u64) -> u64 {
+    Mask::less(threshold, GRAY_GAP).select(0, threshold.wrapping_sub(GRAY_GAP))
 }
 
 /// One block of the parity-check matrix.
@@ -62,34 +105,29 @@ pub fn decode(
     mut error: [&mut [Block]; 2],
     mut scratch: Scratch,
 ) -> Mask {
-    let majority = (h[0].rotations.len() as u64).div_ceil(2);
+    let d = h[0].rotations.len();
     let mut gray = [(); 2].map(|()| ring.zero(&mut scratch));
     // Holds what is left of the syndrome, and then, once that is laid out, each block's flips.
     let rest = ring.read(ring.bytes(syndrome), &mut scratch);
     error.iter_mut().for_each(|error| error.fill(Block::ZERO));
 
-    // The first iteration's three steps, then one for each of the others.
-    for step in 0..ITERATIONS + 2 {
-        let threshold = match step {
-            1 | 2 => majority + 1,
-            _ => threshold.at(ring.weight(rest), majority),
-        };
+    for &step in (0..ITERATIONS).flat_map(Step::of) {
+        let threshold = step.threshold(d, || threshold.at(ring.weight(rest), majority(d)));
         let mut counting = scratch.lend();
         let mut rotator = Rotator::new(ring, rest, &mut counting);
         for ((h, error), gray) in h.iter().zip(&mut error).zip(&mut gray) {
-            let mut marks =
-                [(threshold, &mut *rest), (threshold.wrapping_sub(GRAY_GAP), &mut **gray)];
+            let mut marks = [(threshold, &mut *rest), (gray_from(threshold), &mut **gray)];
             rotator.count(
                 h.rotations,
-                &mut marks[..if step == 0 { 2 } else { 1 }],
+                &mut marks[..if step == Step::Sort { 2 } else { 1 }],
                 counting.lend(),
             );
             match step {
-                0 => ring.add(gray, rest),
+                Step::Sort => ring.add(gray, rest),
                 // The error so far is just the black positions.
-                1 => ring.intersect(rest, error),
-                2 => ring.intersect(rest, gray),
-                _ => {}
+                Step::Black => ring.intersect(rest, error),
+                Step::Gray => ring.intersect(rest, gray),
+                Step::Plain => {}
             }
             ring.add(error, rest);
         }

@@ -4,6 +4,7 @@
 //! The parity-check matrix has n₀ circulant blocks, whose first columns are the sparse hᵢ. The
 //! syndrome of a word (c₀, c₁, …) is Σ cᵢhᵢ. Position i·r + j is the coefficient of x^j in cᵢ.
 
+pub mod decoding;
 mod params;
 
 pub use params::Params;

@@ -1,0 +1,200 @@
+//! Attempts and passes.
+
+use super::checks::Checks;
+use super::rule::Update;
+use super::tuning::{Schedule, Threshold};
+use super::word::Word;
+use super::{Affine, Rule, Tuning, Wiped};
+use crate::black_gray_flip::{Step, gray_from};
+use crate::research::Params;
+use alloc::vec::Vec;
+use codekem_arch::{Backend, Block, Lanes, dispatch, kernel};
+use codekem_math::ring::Ring;
+
+/// Says whether a candidate, given by its positions, is the error.
+type Test<'a> = &'a mut dyn FnMut(&[u32]) -> bool;
+
+/// A decoder for any key of one size. It owns its working memory, and wipes that when dropped.
+pub struct Decoder {
+    backend: Backend,
+    rule: Rule,
+    schedule: Schedule,
+    /// The syndrome that was given.
+    syndrome: Wiped<Block>,
+    /// The key, and what the candidate leaves of the syndrome.
+    checks: Checks,
+    candidate: Word,
+    /// The positions that a pass flips.
+    black: Word,
+    gray: Word,
+    /// Room for any list of positions.
+    list: Wiped<u32>,
+}
+
+impl Decoder {
+    /// The error says which setting of `tuning` is out of place or out of range.
+    pub fn new(
+        backend: Backend,
+        params: Params,
+        rule: Rule,
+        tuning: &Tuning,
+    ) -> Result<Self, &'static str> {
+        Ok(Self {
+            backend,
+            rule,
+            schedule: Schedule::new(params, rule, tuning)?,
+            syndrome: Wiped::zeros(Ring::blocks_for(params.r())),
+            checks: Checks::new(params),
+            candidate: Word::new(params),
+            black: Word::new(params),
+            gray: Word::new(params),
+            list: Wiped::zeros(params.n()),
+        })
+    }
+
+    /// The settings in force, defaults included.
+    pub fn tuning(&self) -> Tuning {
+        self.schedule.tuning(self.rule)
+    }
+
+    /// Looks for an error whose syndrome Σ eᵢhᵢ is `syndrome`. `h` is n₀ lists of d distinct
+    /// positions below r, end to end.
+    ///
+    /// On success it returns the number of passes begun, and leaves the error's positions in
+    /// `error`, ascending. On failure `error` is empty. Only Dec_A and Dec_B check the weight.
+    ///
+    /// # Panics
+    /// If `h` or `syndrome` has the wrong length, or a position is out of range.
+    pub fn decode(&mut self, h: &[u32], syndrome: &[Block], error: &mut Vec<u32>) -> Option<u32> {
+        self.decode_with(h, syndrome, error, None)
+    }
+
+    /// As [`decode`](Self::decode), but `is_error` judges the candidate after each pass, in place
+    /// of the test for a zero syndrome. Dec_A encrypts it there. It may have up to n positions.
+    pub fn decode_until(
+        &mut self,
+        h: &[u32],
+        syndrome: &[Block],
+        error: &mut Vec<u32>,
+        is_error: &mut dyn FnMut(&[u32]) -> bool,
+    ) -> Option<u32> {
+        self.decode_with(h, syndrome, error, Some(is_error))
+    }
+
+    /// Decodes the syndrome of `error`, which is distinct positions below n in any order. Finding
+    /// another error with that syndrome counts as a failure.
+    ///
+    /// # Panics
+    /// If `h` has the wrong length, or a position is out of range.
+    pub fn trial(&mut self, h: &[u32], error: &[u32]) -> Option<u32> {
+        self.checks.set_key(h);
+        self.checks.set_syndrome(&[]);
+        dispatch!(self.backend, |l| {
+            self.checks.add_columns(l, error);
+            self.checks.write_syndrome(&mut self.syndrome);
+            let iterations = self.run(l, None)?;
+            kernel!(l, {
+                error.iter().for_each(|&position| self.candidate.flip(position));
+                (self.candidate.weight() == 0).then_some(iterations)
+            })
+        })
+    }
+
+    fn decode_with(
+        &mut self,
+        h: &[u32],
+        syndrome: &[Block],
+        error: &mut Vec<u32>,
+        test: Option<Test>,
+    ) -> Option<u32> {
+        error.clear();
+        self.checks.set_key(h);
+        self.syndrome.copy_from_slice(syndrome);
+        let iterations = dispatch!(self.backend, |l| self.run(l, test))?;
+        error.extend_from_slice(self.candidate.positions(&mut self.list));
+        Some(iterations)
+    }
+
+    fn run<L: Lanes>(&mut self, l: L, mut test: Option<Test>) -> Option<u32> {
+        let mut iterations = 0;
+        for attempt in 0..self.schedule.attempts {
+            self.candidate.clear();
+            self.checks.set_syndrome(&self.syndrome);
+            self.checks.add_columns(l, &[]);
+            let (mut pass, mut done) = (0, test.is_none() && self.checks.are_satisfied());
+            while !done && pass < self.schedule.passes {
+                self.pass(l, attempt, pass as usize);
+                pass += 1;
+                done = match &mut test {
+                    Some(test) => test(self.candidate.positions(&mut self.list)),
+                    None => self.checks.are_satisfied(),
+                };
+            }
+            iterations += pass;
+            if done && (!self.rule.retries() || self.candidate.weight() == self.checks.params.t()) {
+                return Some(iterations);
+            }
+        }
+        None
+    }
+
+    fn pass<L: Lanes>(&mut self, l: L, attempt: u32, pass: usize) {
+        let update = self.rule.update();
+        let direct = matches!(update, Update::Direct | Update::DirectUntilZero);
+        if !direct || matches!(self.schedule.threshold, Threshold::BelowLargest(_)) {
+            self.checks.spread(l);
+        }
+        let threshold = match self.schedule.threshold {
+            Threshold::Listed(ref list) => list[pass.min(list.len() - 1)] + attempt,
+            Threshold::BelowLargest(delta) => self.checks.largest_counter(l).saturating_sub(delta),
+            Threshold::Affine(line) if self.rule == Rule::BlackGrayFlip => {
+                return self.black_gray_flip(l, line, pass);
+            }
+            Threshold::Affine(line) => {
+                line.at(kernel!(l, self.checks.weight())) + u32::from(pass == 0)
+            }
+        };
+        if direct {
+            let until_zero = update == Update::DirectUntilZero;
+            return self.checks.flip_directly(l, threshold, until_zero, &mut self.candidate);
+        }
+        self.checks.mark(l, threshold, &mut self.black, None);
+        kernel!(l, {
+            let mut columns = self.black.positions(&mut self.list);
+            columns.iter().for_each(|&position| self.candidate.flip(position));
+            if update == Update::Recomputed {
+                self.checks.set_syndrome(&self.syndrome);
+                columns = self.candidate.positions(&mut self.list);
+            }
+            self.checks.add_columns(l, columns);
+        })
+    }
+
+    /// One iteration. The masked steps count only at their few positions.
+    fn black_gray_flip<L: Lanes>(&mut self, l: L, line: Affine, iteration: usize) {
+        let Self { checks, candidate, black, gray, list, .. } = self;
+        kernel!(l, {
+            for &step in Step::of(iteration) {
+                let threshold =
+                    step.threshold(checks.params.d(), || line.at(checks.weight()).into());
+                let (least, threshold) = (gray_from(threshold) as u32, threshold as u32);
+                match step {
+                    Step::Sort => checks.mark(l, least, gray, Some((threshold - least, black))),
+                    Step::Plain => checks.mark(l, threshold, black, None),
+                    Step::Black | Step::Gray => checks.spread(l),
+                }
+                let mut flips = if step == Step::Gray { &*gray } else { &*black }.positions(list);
+                if matches!(step, Step::Black | Step::Gray) {
+                    let mut kept = 0;
+                    for i in 0..flips.len() {
+                        flips[kept] = flips[i];
+                        kept += usize::from(checks.counter(flips[i]) >= threshold);
+                    }
+                    flips = &mut flips[..kept];
+                }
+                flips.iter().for_each(|&position| candidate.flip(position));
+                checks.add_columns(l, flips);
+            }
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! A decoder's settings: the defaults, and the checks on a user's own.
+
+use super::{Affine, Rule, thresholds};
+use crate::{black_gray_flip, research::Params};
+use alloc::vec::Vec;
+
+/// Settings that replace a rule's defaults. One that the rule does not use is an error.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tuning {
+    /// The threshold of each pass, for B, D, F, Dec_A and Dec_B. Later passes keep the last.
+    pub thresholds: Option<Vec<u32>>,
+    /// How far the threshold is below the largest counter, for A, C1, C2 and E.
+    pub delta: Option<u32>,
+    /// The most passes in an attempt, up to 1000.
+    pub passes: Option<u32>,
+    /// The most attempts, up to 100, for Dec_A and Dec_B.
+    pub attempts: Option<u32>,
+    /// The threshold for each syndrome weight, for BGF and CT.
+    pub affine: Option<Affine>,
+}
+
+/// Where a pass's threshold comes from.
+pub(super) enum Threshold {
+    Listed(Vec<u32>),
+    BelowLargest(u32),
+    Affine(Affine),
+}
+
+/// The settings in force.
+pub(super) struct Schedule {
+    pub threshold: Threshold,
+    pub passes: u32,
+    pub attempts: u32,
+}
+
+impl Schedule {
+    pub fn new(params: Params, rule: Rule, tuning: &Tuning) -> Result<Self, &'static str> {
+        let passes = tuning.passes.unwrap_or(match rule {
+            Rule::DecA | Rule::DecB => 5,
+            Rule::BlackGrayFlip => black_gray_flip::ITERATIONS as u32,
+            Rule::ConstantTime => thresholds::constant_time(params).1,
+            _ => 10,
+        });
+        require((1..=1000).contains(&passes), "passes must be from 1 to 1000")?;
+        let attempts = tuning.attempts.unwrap_or(if rule.retries() { 5 } else { 1 });
+        let line = |default| Threshold::Affine(tuning.affine.unwrap_or(default));
+        let threshold = match rule {
+            Rule::A | Rule::C1 | Rule::C2 | Rule::E => {
+                Threshold::BelowLargest(tuning.delta.unwrap_or(5))
+            }
+            Rule::B | Rule::D | Rule::F | Rule::DecA | Rule::DecB => Threshold::Listed(
+                tuning.thresholds.clone().unwrap_or_else(|| thresholds::list(params, passes)),
+            ),
+            Rule::BlackGrayFlip => line(thresholds::black_gray_flip(params)),
+            Rule::ConstantTime => line(thresholds::constant_time(params).0),
+        };
+        let schedule = Self { threshold, passes, attempts };
+        tuning.check(params, &schedule.tuning(rule))?;
+        Ok(schedule)
+    }
+
+    pub fn tuning(&self, rule: Rule) -> Tuning {
+        let attempts = rule.retries().then_some(self.attempts);
+        let mut tuning = Tuning { passes: Some(self.passes), attempts, ..Tuning::default() };
+        match &self.threshold {
+            Threshold::Listed(list) => tuning.thresholds = Some(list.clone()),
+            Threshold::BelowLargest(delta) => tuning.delta = Some(*delta),
+            Threshold::Affine(affine) => tuning.affine = Some(*affine),
+        }
+        tuning
+    }
+}
+
+impl Tuning {
+    /// Checks that each setting is among those `used`, and in range.
+    fn check(&self, params: Params, used: &Self) -> Result<(), &'static str> {
+        let possible = |threshold: &u32| (1..=params.d() as u32).contains(threshold);
+        if let Some(list) = &self.thresholds {
+            require(used.thresholds.is_some(), "only B, D, F, Dec_A and Dec_B take thresholds")?;
+            require(!list.is_empty(), "the list of thresholds is empty")?;
+            require(list.iter().all(possible), "thresholds must be from 1 to the block weight")?;
+        }
+        if let Some(delta) = self.delta {
+            require(used.delta.is_some(), "only A, C1, C2 and E take a delta")?;
+            require(delta <= 255, "delta must be at most 255")?;
+        }
+        if let Some(attempts) = self.attempts {
+            require(used.attempts.is_some(), "only Dec_A and Dec_B take a number of attempts")?;
+            require((1..=100).contains(&attempts), "attempts must be from 1 to 100")?;
+        }
+        if let Some(affine) = self.affine {
+            require(used.affine.is_some(), "only BGF and CT take an affine threshold")?;
+            require(possible(&affine.floor), "the floor must be from 1 to the block weight")?;
+            let greatest = affine.slope.max(affine.intercept);
+            require(greatest <= 256 * Affine::ONE, "slope and intercept must be at most 256")?;
+        }
+        Ok(())
+    }
+}
+
+fn require(condition: bool, otherwise: &'static str) -> Result<(), &'static str> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
