@@ -20,6 +20,8 @@ pub mod fft;
 pub mod field;
 pub mod matrix;
 pub mod permutation;
+#[cfg(feature = "research")]
+pub mod polynomial;
 pub mod recurrence;
 pub mod ring;
 pub mod sample;

@@ -17,7 +17,7 @@ use codekem_arch::ct::Mask;
 pub const MAX_DEGREE: usize = 13;
 
 /// f(z) for each M. Those for 12 and 13 are Classic McEliece's.
-const MODULI: [u16; MAX_DEGREE + 1] =
+pub(crate) const MODULI: [u16; MAX_DEGREE + 1] =
     [0, 0, 0x7, 0xb, 0x13, 0x25, 0x43, 0x83, 0x11b, 0x203, 0x409, 0x805, 0x1009, 0x201b];
 
 /// Arithmetic on single elements of GF(2^M).

@@ -34,7 +34,7 @@ impl Packed {
 /// Block `i` holds its products with the sixteen values of an element's `i`-th nibble: sixteen
 /// low bytes, then sixteen high bytes.
 #[derive(Clone, Copy)]
-pub struct Multiplier<const M: usize>([Block; 4]);
+pub struct Multiplier<const M: usize>(pub(crate) [Block; 4]);
 
 impl<const M: usize> Multiplier<M> {
     const NIBBLES: usize = M.div_ceil(4);

@@ -6,6 +6,8 @@ mod fft;
 mod field;
 mod matrix;
 mod permutation;
+#[cfg(feature = "research")]
+mod polynomial;
 mod recurrence;
 mod ring;
 mod sparse;
