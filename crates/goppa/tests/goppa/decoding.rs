@@ -9,24 +9,24 @@ use rand::seq::{SliceRandom, index};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use std::collections::HashMap;
 
-fn field<const M: usize>() -> Field {
+pub fn field<const M: usize>() -> Field {
     Field::new(codekem_math::field::Field::<M>::MODULUS.into())
 }
 
-fn narrow(elements: &[usize]) -> Vec<u16> {
+pub fn narrow(elements: &[usize]) -> Vec<u16> {
     elements.iter().map(|&element| element as u16).collect()
 }
 
 /// A code whose support includes zero. g has no root; it is irreducible for t ≤ 3, and
 /// otherwise square-free for the seeds in use, which is all that decoding needs.
-struct Code<const M: usize> {
-    g: Vec<usize>,
-    support: Vec<usize>,
+pub struct Code<const M: usize> {
+    pub g: Vec<usize>,
+    pub support: Vec<usize>,
     control: Vec<u8>,
 }
 
 impl<const M: usize> Code<M> {
-    fn random(rng: &mut StdRng, n: usize, t: usize) -> Self {
+    pub fn random(rng: &mut StdRng, n: usize, t: usize) -> Self {
         let (field, bits) = (field::<M>(), fft::dimension(M));
         let mut draw =
             || (0..t).map(|_| rng.random_range(0..1 << M)).chain([1]).collect::<Vec<_>>();
@@ -55,7 +55,7 @@ impl<const M: usize> Code<M> {
     }
 
     /// The packed error of `word`, if it decodes.
-    fn decode(&self, backend: Backend, word: &[usize]) -> Option<Vec<u8>> {
+    pub fn decode(&self, backend: Backend, word: &[usize]) -> Option<Vec<u8>> {
         let (n, t) = (self.support.len(), self.g.len() - 1);
         let mut blocks = [Block::ZERO; _];
         bytemuck::cast_slice_mut(&mut blocks)[..word.len().div_ceil(8)]

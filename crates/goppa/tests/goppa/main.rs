@@ -3,6 +3,8 @@
 mod decoding;
 mod kem;
 mod known_answers;
+#[cfg(feature = "research")]
+mod patterson;
 mod reference;
 
 use codekem_arch::Backend;
