@@ -29,7 +29,7 @@ fn compare(params: Params, rule: Rule, tuning: &Tuning, trials: u64) -> [u32; 2]
 #[test]
 fn short_codes_decode_and_fail_as_the_reference_does() {
     for (n0, r, w, weights) in
-        [(2, 587, 42, [8, 18, 26]), (3, 512, 57, [5, 15, 22]), (4, 650, 92, [4, 13, 20])]
+        [(2, 587, 42, [8, 18, 26]), (3, 512, 57, [5, 15, 22]), (4, 650, 92, [4, 13, 30])]
     {
         for rule in Rule::ALL {
             let outcomes =
