@@ -1,0 +1,46 @@
+//! Measures how often QC-MDPC decoders fail, and how many iterations they take.
+//!
+//! An [`Experiment`] is a decoder, a code and a seed. Its trial number i depends on nothing else,
+//! so the counts are the same on any number of threads or machines:
+//!
+//! ```
+//! use codekem_lab::{Experiment, Params, Tuning};
+//!
+//! let params = Params::new(2, 4800, 90, 90)?;
+//! let experiment = Experiment::new("B", params, &Tuning::default(), 1)?;
+//! let whole = experiment.run(0..100)?;
+//!
+//! let mut halves = experiment.run(50..100)?;
+//! halves.merge(&experiment.run(0..50)?)?;
+//! assert_eq!(halves, whole);
+//!
+//! let failed = whole.first_failures()[0];
+//! assert_eq!(experiment.replay(failed)?.iterations, None);
+//! # Ok::<(), codekem_lab::Error>(())
+//! ```
+//!
+//! [`Experiment::extend`] reports progress and can be cancelled, [`Checkpoint`] resumes, and
+//! [`Decoder`] adds a decoder of your own. All of it is for research: keys here are no secret.
+
+mod builtin;
+mod checkpoint;
+mod custom;
+mod error;
+mod experiment;
+mod interval;
+mod point;
+mod ranges;
+mod record;
+mod run;
+mod setup;
+mod trial;
+
+pub use builtin::decoders;
+pub use checkpoint::Checkpoint;
+pub use custom::Decoder;
+pub use error::Error;
+pub use experiment::{Experiment, Replay};
+pub use point::{Point, merge};
+pub use ranges::MAX_TRIALS;
+pub use run::MAX_THREADS;
+pub use setup::{Affine, Params, Setup, Tuning};

@@ -1,0 +1,110 @@
+//! A point as a line of JSON. This is a stored format.
+
+use crate::interval::CONFIDENCE;
+use crate::point::{KEPT_FAILURES, Tally};
+use crate::ranges::Ranges;
+use crate::setup::check_name;
+use crate::{Error, Params, Point, Setup, Tuning};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub const VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+/// The rates and the mean are for other programs. We work them out anew from the counts.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u64,
+    decoder: String,
+    n0: usize,
+    r: usize,
+    w: usize,
+    t: usize,
+    tuning: Tuning,
+    seed: u64,
+    ranges: Vec<(u64, u64)>,
+    trials: u64,
+    failures: u64,
+    #[serde(skip_deserializing)]
+    failure_rate: Option<f64>,
+    #[serde(skip_deserializing)]
+    confidence: f64,
+    #[serde(skip_deserializing)]
+    ci_low: f64,
+    #[serde(skip_deserializing)]
+    ci_high: f64,
+    #[serde(skip_deserializing)]
+    mean_iterations: Option<f64>,
+    histogram: BTreeMap<u32, u64>,
+    first_failures: Vec<u64>,
+}
+
+impl Point {
+    /// One line of JSON, without its line break.
+    pub fn to_json(&self) -> String {
+        let Setup { decoder, params, tuning, seed } = self.setup.clone();
+        let (ci_low, ci_high) = self.interval();
+        let record = Record {
+            version: VERSION,
+            decoder,
+            n0: params.n0(),
+            r: params.r(),
+            w: params.w(),
+            t: params.t(),
+            tuning,
+            seed,
+            ranges: self.ranges().iter().map(|range| (range.start, range.end)).collect(),
+            trials: self.trials(),
+            failures: self.failures(),
+            failure_rate: self.failure_rate(),
+            confidence: CONFIDENCE,
+            ci_low,
+            ci_high,
+            mean_iterations: self.mean_iterations(),
+            histogram: self.histogram().clone(),
+            first_failures: self.first_failures().to_vec(),
+        };
+        serde_json::to_string(&record).expect("JSON holds every record")
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, and checks that its counts agree.
+    pub fn from_json(line: &str) -> Result<Self, Error> {
+        let Versioned { version } = serde_json::from_str(line).map_err(malformed)?;
+        if version != VERSION {
+            return Err(Error::Version(version));
+        }
+        let record: Record = serde_json::from_str(line).map_err(malformed)?;
+        let Record { decoder, tuning, seed, trials, failures, histogram, first_failures, .. } =
+            record;
+        check_name(&decoder).map_err(malformed)?;
+        let params = Params::new(record.n0, record.r, record.w, record.t).map_err(malformed)?;
+        let ranges = record.ranges.into_iter().map(|(start, end)| start..end);
+        let ranges = Ranges::new(ranges).map_err(malformed)?;
+
+        if ranges.count() != trials {
+            return Err(malformed("its ranges do not add up to its trials"));
+        }
+        let total = histogram.values().try_fold(failures, |sum, &count| sum.checked_add(count));
+        if total != Some(trials) {
+            return Err(malformed("its failures and histogram do not add up to its trials"));
+        }
+        if first_failures.len() as u64 != failures.min(KEPT_FAILURES as u64)
+            || !first_failures.is_sorted_by(|a, b| a < b)
+            || !first_failures.iter().all(|&trial| ranges.contains(trial))
+        {
+            return Err(malformed("its first failures do not fit its counts and ranges"));
+        }
+        let setup = Setup { decoder, params, tuning, seed };
+        Ok(Self { setup, ranges, tally: Tally { histogram, first_failures } })
+    }
+}
+
+/// The parser may quote its input, so control characters are dropped.
+fn malformed(reason: impl ToString) -> Error {
+    let reason = reason.to_string().replace(" at line 1 column ", " at column ");
+    Error::Format(reason.chars().filter(|c| !c.is_control()).take(200).collect())
+}
