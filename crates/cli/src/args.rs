@@ -51,6 +51,9 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Measure how often QC-MDPC decoders fail
+    #[command(subcommand)]
+    Lab(Box<crate::lab::Lab>),
     /// Print a shell's completion script
     Completions {
         /// The shell

@@ -5,6 +5,7 @@ mod bench;
 mod crypt;
 mod kem;
 mod keys;
+mod lab;
 mod list;
 mod streams;
 mod terminal;
@@ -36,6 +37,7 @@ fn run(command: Command) -> Result<()> {
         Command::List { json } => list::run(json),
         Command::Kem(command) => kem::run(command),
         Command::Bench { schemes, json } => bench::run(schemes, json),
+        Command::Lab(command) => lab::run(*command),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();

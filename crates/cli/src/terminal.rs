@@ -75,6 +75,11 @@ impl Progress {
         self
     }
 
+    /// Takes the bar away while `print` writes to the terminal.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     pub fn advance(&mut self, count: u64) {
         if self
             .due
