@@ -57,7 +57,7 @@ fn error<const M: usize>(
     error
 }
 
-/// A dense codeword: a random word with its own checks appended, by elimination.
+/// A dense codeword: random bits, mended at the pivots of the parity-check matrix.
 fn codeword<const M: usize>(rng: &mut StdRng, code: &Code<M>) -> Vec<usize> {
     let mut rows = field::<M>().binary_checks(&code.g, &code.support);
     let mut word: Vec<_> = code.support.iter().map(|_| rng.random_range(0..2)).collect();
@@ -161,8 +161,7 @@ fn a_reducible_g_decodes_as_far() {
     assert_eq!(check_every_word::<4>(&[0, 6, 7, 0, 1], &support), 1 + 12 + 66 + 220 + 495);
 }
 
-/// With a wrong √x no weight near t decodes. With ≥ in Euclid's loop, weight t does not, nor
-/// does t − 1 if t is odd.
+/// With ≥ in Euclid's loop, weight t does not decode, nor does t − 1 if t is odd.
 #[test]
 fn euclid_stops_as_soon_as_the_degree_reaches_half_of_t() {
     for t in [8, 9] {

@@ -9,7 +9,8 @@
 //!
 //! Any σ found this way obeys σ·S ≡ σ′, whatever the word. If it has as many distinct roots in
 //! the support as its degree, it is prime to g, so S ≡ σ′/σ = Σ 1 / (x − root): the roots are
-//! an error with the word's syndrome. The paper asks only for one root, and so accepts wrong errors.
+//! an error with the word's syndrome. Algorithm 4 asks only for one root, and so accepts wrong
+//! errors.
 
 mod support;
 
@@ -20,6 +21,7 @@ use codekem_math::polynomial::{Polynomial, Ring, SquareRoots};
 use codekem_math::recurrence::MAX_DEGREE;
 use core::fmt;
 use support::Support;
+use zeroize::Zeroizing;
 
 /// How to find the roots of the locator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +82,8 @@ impl Patterson {
     /// `word` has ⌈n/8⌉ bytes, with bit j at bit j % 8 of byte j / 8. Bits from n on are ignored.
     /// Returns `None` if it has another length, or if there is no such codeword.
     ///
-    /// `lap` is called with each of [`STEPS`](Self::STEPS) as it ends. A codeword takes only the first.
+    /// `lap` is called with each of [`STEPS`](Self::STEPS) as it ends. A codeword takes only the
+    /// first, and a failure may end them early.
     pub fn decode(
         &self,
         word: &[u8],
@@ -122,21 +125,21 @@ impl Patterson {
 
         // Lines 7 to 9 index the error by a root's number; it must be by its place in the support.
         let weight = locator.degree().filter(|&degree| degree <= t)?;
-        let mut places = match roots {
+        let mut places = Zeroizing::new(match roots {
             Roots::Fft => self.support.zeros(&locator),
-            Roots::Trace => self.support.places(roots::by_traces(ring, &locator)),
-        };
+            Roots::Trace => self.support.places(&roots::by_traces(ring, &locator)),
+        });
         places.sort_unstable();
         end_step();
-        (places.len() == weight).then_some(places)
+        (places.len() == weight).then(|| core::mem::take(&mut *places))
     }
 
     fn t(&self) -> usize {
         self.quotients.len()
     }
 
-    /// Modulo g, 1 / (x − α) is (g(x) − g(α)) / (x − α) / g(α), which is Σ ⌊g / x^(k+1)⌋·α^k / g(α).
-    /// So t power sums replace the paper's table of n inverses.
+    /// Modulo g, 1 / (x − α) is (g(x) − g(α)) / (x − α) / g(α), which is the sum over k of
+    /// ⌊g / x^(k+1)⌋·α^k / g(α). So t power sums replace the paper's table of n inverses.
     fn syndrome(&self, word: &[u8]) -> Polynomial {
         let sums = self.support.power_sums(word, self.t());
         self.ring.combine(&self.quotients, sums.iter().copied())

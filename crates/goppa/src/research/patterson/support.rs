@@ -113,7 +113,7 @@ impl Support {
     }
 
     /// The places of those `elements` that are in the support.
-    pub fn places(&self, elements: Zeroizing<Vec<u16>>) -> Vec<u32> {
+    pub fn places(&self, elements: &[u16]) -> Vec<u32> {
         let mut places = Vec::with_capacity(elements.len());
         places.extend(
             elements.iter().filter_map(|&alpha| self.place(position(self.m, alpha).into())),
