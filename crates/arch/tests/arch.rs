@@ -123,3 +123,19 @@ fn the_fastest_back_end_is_the_one_chosen() {
         assert_eq!(Backend::current().name(), backend.name());
     }
 }
+
+#[test]
+fn offsets_give_windows_up_to_the_last_byte() {
+    let (offsets, bytes) = (codekem_arch::Offsets::new(&[[3, 0], [1, 2]]), [10, 11, 12, 13, 14]);
+    assert_eq!(offsets.groups(), 2);
+    assert_eq!(
+        [offsets.window(&bytes, 0, 0), offsets.window(&bytes, 1, 0)],
+        [&[13, 14], &[11, 12]]
+    );
+}
+
+#[test]
+#[should_panic = "assertion failed"]
+fn offsets_refuse_bytes_that_one_of_them_would_pass() {
+    codekem_arch::Offsets::new(&[[0, 4]]).window::<2>(&[0; 5], 0, 0);
+}

@@ -2,7 +2,10 @@
 
 use crate::reference::Code;
 use crate::*;
-use codekem_mdpc::research::decoding::syndrome;
+use codekem_arch::Scratch;
+use codekem_math::ring::Rotation;
+use codekem_mdpc::black_gray_flip::{self, Circulant, Threshold};
+use rand::RngExt;
 
 /// Compares outcome, iterations and error. Returns the numbers of failures and successes.
 fn compare(params: Params, rule: Rule, tuning: &Tuning, trials: u64) -> [u32; 2] {
@@ -68,5 +71,51 @@ fn full_size_codes_agree() {
     for (r, rule) in [(9857, Rule::DecB), (9857, Rule::ConstantTime), (12323, Rule::BlackGrayFlip)]
     {
         assert_eq!(compare(params(2, r, 142, 134), rule, &Tuning::default(), 2), [0, 2]);
+    }
+}
+
+/// The error that the constant-time Black-Gray-Flip finds.
+fn shipped(params: Params, line: Affine, h: &[u32], syndrome: &[Block]) -> Option<Vec<u32>> {
+    let (r, d, ring) = (params.r(), params.d(), Ring::new(Backend::current(), params.r()));
+    let mut memory =
+        vec![0; Scratch::bytes_for(4 * ring.blocks() + 16 + black_gray_flip::scratch_blocks(r, d))];
+    let mut scratch = Scratch::new(&mut memory);
+    let dense = [&h[..d], &h[d..]].map(|h| &*ring.sparse(h, &mut scratch));
+    let rotations: Vec<_> = h.iter().map(|&k| Rotation::down(ring, k)).collect();
+    let h = [0, 1]
+        .map(|i| Circulant { bytes: ring.bytes(dense[i]), rotations: &rotations[i * d..][..d] });
+    let [e0, e1] = [(); 2].map(|()| ring.zero(&mut scratch));
+    let threshold = Threshold::new(line.slope, line.intercept);
+    let decoded = black_gray_flip::decode(ring, h, threshold, syndrome, [e0, e1], scratch);
+    let is_set = |&j: &usize| ring.bytes([&e0, &e1][j / r])[j % r / 8] >> (j % r % 8) & 1 == 1;
+    decoded.declassify().then(|| (0..2 * r).filter(is_set).map(|j| j as u32).collect())
+}
+
+#[test]
+fn black_gray_flip_fails_exactly_where_the_constant_time_one_does() {
+    for (r, w, t, trials) in [(101, 6, 5, 300), (587, 42, 20, 1000), (9600, 142, 134, 100)] {
+        let (params, mut failures) = (params(2, r, w, t), 0);
+        let mut decoder = decoder(params, Rule::BlackGrayFlip, &Tuning::default());
+        for seed in 0..trials {
+            let (h, error) = instance(params, seed);
+            let s = syndrome(Backend::current(), params, &h, &error);
+            let expected = shipped(params, decoder.tuning().affine.unwrap(), &h, &s);
+            failures += u64::from(expected.is_none());
+            assert_eq!(decode(&mut decoder, &h, &s).map(|found| found.1), expected, "{r}, {seed}");
+        }
+        assert!((trials / 10..trials * 9 / 10).contains(&failures), "r = {r}: {failures}");
+    }
+}
+
+#[test]
+fn hostile_syndromes_end_as_in_the_reference() {
+    let (params, rng) = (params(3, 587, 45, 8), &mut StdRng::seed_from_u64(1));
+    let (h, _) = instance(params, 0);
+    for s in [vec![1; 587], (0..587).map(|_| rng.random_range(0..2)).collect()] {
+        for rule in Rule::ALL {
+            let mut decoder = decoder(params, rule, &Tuning::default());
+            let expected = Code { params, h: &h }.decode(rule, &decoder.tuning(), &s);
+            assert_eq!(decode(&mut decoder, &h, &pack(&s)), expected, "{rule}");
+        }
     }
 }

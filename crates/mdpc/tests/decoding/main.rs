@@ -3,12 +3,14 @@
 #![cfg(feature = "research")]
 
 mod agreement;
+mod behaviour;
 mod reference;
+mod settings;
 
 use codekem_arch::{Backend, Block};
 use codekem_math::ring::Ring;
 use codekem_mdpc::research::Params;
-use codekem_mdpc::research::decoding::{Decoder, Rule, Tuning};
+use codekem_mdpc::research::decoding::{Affine, Decoder, Rule, Tuning, syndrome};
 use rand::{SeedableRng, rngs::StdRng, seq::index};
 use reference::Outcome;
 

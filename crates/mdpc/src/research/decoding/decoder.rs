@@ -87,11 +87,11 @@ impl Decoder {
     /// # Panics
     /// If `h` has the wrong length, or a position is out of range.
     pub fn trial(&mut self, h: &[u32], error: &[u32]) -> Option<u32> {
-        self.checks.set_key(h);
-        self.checks.set_syndrome(&[]);
+        self.checks.syndrome.set(&[]);
         dispatch!(self.backend, |l| {
+            kernel!(l, self.checks.key.set(h));
             self.checks.add_columns(l, error);
-            self.checks.write_syndrome(&mut self.syndrome);
+            self.checks.syndrome.write(&mut self.syndrome);
             let iterations = self.run(l, None)?;
             kernel!(l, {
                 error.iter().for_each(|&position| self.candidate.flip(position));
@@ -108,7 +108,7 @@ impl Decoder {
         test: Option<Test>,
     ) -> Option<u32> {
         error.clear();
-        self.checks.set_key(h);
+        self.checks.key.set(h);
         self.syndrome.copy_from_slice(syndrome);
         let iterations = dispatch!(self.backend, |l| self.run(l, test))?;
         error.extend_from_slice(self.candidate.positions(&mut self.list));
@@ -119,15 +119,15 @@ impl Decoder {
         let mut iterations = 0;
         for attempt in 0..self.schedule.attempts {
             self.candidate.clear();
-            self.checks.set_syndrome(&self.syndrome);
-            self.checks.add_columns(l, &[]);
-            let (mut pass, mut done) = (0, test.is_none() && self.checks.are_satisfied());
+            self.checks.syndrome.set(&self.syndrome);
+            self.checks.syndrome.double(l);
+            let (mut pass, mut done) = (0, test.is_none() && self.checks.syndrome.is_zero());
             while !done && pass < self.schedule.passes {
                 self.pass(l, attempt, pass as usize);
                 pass += 1;
                 done = match &mut test {
                     Some(test) => test(self.candidate.positions(&mut self.list)),
-                    None => self.checks.are_satisfied(),
+                    None => self.checks.syndrome.is_zero(),
                 };
             }
             iterations += pass;
@@ -142,7 +142,7 @@ impl Decoder {
         let update = self.rule.update();
         let direct = matches!(update, Update::Direct | Update::DirectUntilZero);
         if !direct || matches!(self.schedule.threshold, Threshold::BelowLargest(_)) {
-            self.checks.spread(l);
+            self.checks.syndrome.spread(l);
         }
         let threshold = match self.schedule.threshold {
             Threshold::Listed(ref list) => list[pass.min(list.len() - 1)] + attempt,
@@ -151,19 +151,19 @@ impl Decoder {
                 return self.black_gray_flip(l, line, pass);
             }
             Threshold::Affine(line) => {
-                line.at(kernel!(l, self.checks.weight())) + u32::from(pass == 0)
+                line.at(kernel!(l, self.checks.syndrome.weight())) + u32::from(pass == 0)
             }
         };
         if direct {
             let until_zero = update == Update::DirectUntilZero;
             return self.checks.flip_directly(l, threshold, until_zero, &mut self.candidate);
         }
-        self.checks.mark(l, threshold, &mut self.black, None);
+        self.checks.mark(l, threshold, &mut self.black);
         kernel!(l, {
             let mut columns = self.black.positions(&mut self.list);
             columns.iter().for_each(|&position| self.candidate.flip(position));
             if update == Update::Recomputed {
-                self.checks.set_syndrome(&self.syndrome);
+                self.checks.syndrome.set(&self.syndrome);
                 columns = self.candidate.positions(&mut self.list);
             }
             self.checks.add_columns(l, columns);
@@ -176,21 +176,16 @@ impl Decoder {
         kernel!(l, {
             for &step in Step::of(iteration) {
                 let threshold =
-                    step.threshold(checks.params.d(), || line.at(checks.weight()).into());
+                    step.threshold(checks.params.d(), || line.at(checks.syndrome.weight()).into());
                 let (least, threshold) = (gray_from(threshold) as u32, threshold as u32);
                 match step {
-                    Step::Sort => checks.mark(l, least, gray, Some((threshold - least, black))),
-                    Step::Plain => checks.mark(l, threshold, black, None),
-                    Step::Black | Step::Gray => checks.spread(l),
+                    Step::Sort => checks.sort(l, threshold, least, [black, gray]),
+                    Step::Plain => checks.mark(l, threshold, black),
+                    Step::Black | Step::Gray => checks.syndrome.spread(l),
                 }
                 let mut flips = if step == Step::Gray { &*gray } else { &*black }.positions(list);
                 if matches!(step, Step::Black | Step::Gray) {
-                    let mut kept = 0;
-                    for i in 0..flips.len() {
-                        flips[kept] = flips[i];
-                        kept += usize::from(checks.counter(flips[i]) >= threshold);
-                    }
-                    flips = &mut flips[..kept];
+                    flips = checks.filter(flips, threshold);
                 }
                 flips.iter().for_each(|&position| candidate.flip(position));
                 checks.add_columns(l, flips);

@@ -22,7 +22,9 @@
 mod checks;
 mod counters;
 mod decoder;
+mod key;
 mod rule;
+mod syndrome;
 mod thresholds;
 mod tuning;
 mod word;
@@ -43,11 +45,10 @@ use codekem_math::ring::Ring;
 /// If `h` has not w positions, or a position is out of range.
 pub fn syndrome(backend: Backend, params: Params, h: &[u32], error: &[u32]) -> Vec<Block> {
     let mut checks = checks::Checks::new(params);
-    checks.set_key(h);
-    checks.set_syndrome(&[]);
+    checks.key.set(h);
     dispatch!(backend, |l| checks.add_columns(l, error));
     let mut syndrome = vec![Block::ZERO; Ring::blocks_for(params.r())];
-    checks.write_syndrome(&mut syndrome);
+    checks.syndrome.write(&mut syndrome);
     syndrome
 }
 

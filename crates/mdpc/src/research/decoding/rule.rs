@@ -5,7 +5,10 @@ use core::{fmt, str::FromStr};
 /// A decoder.
 ///
 /// A to F are those of "Smaller Keys for Code-based Cryptography" (§3.3). They give up after ten
-/// passes. `DecA` and `DecB` are those of "IND-CCA Secure Hybrid Encryption from QC-MDPC
+/// passes, except that A, C1, C2 and E get 30 at block weights above 100, where A cannot do with
+/// ten.
+///
+/// `DecA` and `DecB` are those of "IND-CCA Secure Hybrid Encryption from QC-MDPC
 /// Niederreiter" (§4.4 and Algorithm 1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {

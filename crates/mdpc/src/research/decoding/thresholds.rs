@@ -3,6 +3,7 @@
 use crate::research::Params;
 use crate::{bike, black_gray_flip::majority};
 use alloc::vec::Vec;
+use core::ops::RangeInclusive;
 use libm::{log, pow};
 
 /// The threshold max(floor, ⌊a·S + b⌋) for a syndrome of weight S, with no rounding error.
@@ -73,40 +74,46 @@ pub(super) fn list(params: Params, passes: u32) -> Vec<u32> {
     }
 }
 
-/// Whether the code has two blocks of weight `d`, and a length within `percent` of `r`.
-fn is_near(params: Params, r: usize, d: usize, percent: usize) -> bool {
-    params.n0() == 2 && params.d() == d && 100 * params.r().abs_diff(r) <= percent * r
+/// Whether the code has two blocks of weight `d`, and one of these `lengths`.
+fn is_among(params: Params, d: usize, lengths: RangeInclusive<usize>) -> bool {
+    params.n0() == 2 && params.d() == d && lengths.contains(&params.r())
 }
 
-/// The default line of Black-Gray-Flip. BIKE's own reach far, since failure rates are
-/// extrapolated from much shorter codes with the same decoder.
+/// The default line of Black-Gray-Flip.
+///
+/// BIKE's failure rates are extrapolated from shorter codes with the same decoder, so a level's
+/// line holds from half as long again down to where it decodes next to nothing.
 pub(super) fn black_gray_flip(params: Params) -> Affine {
-    let levels = [bike::Params::LEVEL_1, bike::Params::LEVEL_3, bike::Params::LEVEL_5];
-    let Some(level) = levels.iter().find(|level| is_near(params, level.r, level.d, 30)) else {
-        return line(params);
-    };
-    let [slope, intercept] = level.threshold.coefficients();
-    Affine { slope, intercept, floor: majority(level.d) as u32 }
+    use bike::Params as Bike;
+    for (level, shortest) in [(Bike::LEVEL_1, 9000), (Bike::LEVEL_3, 18000), (Bike::LEVEL_5, 33000)]
+    {
+        if is_among(params, level.d, shortest..=3 * level.r / 2) {
+            let [slope, intercept] = level.threshold.coefficients();
+            return Affine { slope, intercept, floor: majority(level.d) as u32 };
+        }
+    }
+    // Heavy columns need bolder thresholds to be done in five iterations.
+    line(params, 1.0 - params.d() as f64 / 80.0)
 }
 
 /// The default line and passes of the decoder for constant-time devices.
 pub(super) fn constant_time(params: Params) -> (Affine, u32) {
-    if is_near(params, 4800, 45, 5) {
+    if is_among(params, 45, 4400..=5200) {
         (Affine { slope: 600_000, intercept: 17 * Affine::ONE, floor: 24 }, 5)
-    } else if is_near(params, 9857, 71, 5) {
+    } else if is_among(params, 71, 9300..=10400) {
         (Affine { slope: 1_000_000, intercept: 4 * Affine::ONE, floor: 36 }, 10)
     } else {
-        (line(params), 10)
+        (line(params, 1.0), 10)
     }
 }
 
 /// The line through Gallager's first thresholds for t errors and for t/2, each at the syndrome
-/// weight that so many errors give on average.
-fn line(params: Params) -> Affine {
+/// weight that so many errors give on average. `margin` raises it.
+fn line(params: Params, margin: f64) -> Affine {
     let [(s0, b0), (s1, b1)] = [0.5, 1.0].map(|share| {
         let p = share * params.t() as f64 / params.n() as f64;
         let weight = params.r() as f64 * (1.0 - even_chance(p, params.w()));
-        (weight, break_even(params.d() as u32, p, even_chance(p, params.w() - 1)) + 1.0)
+        (weight, break_even(params.d() as u32, p, even_chance(p, params.w() - 1)) + margin)
     });
     // Where no decoder stands a chance, the two points may meet.
     let slope = ((b1 - b0) / (s1 - s0)).max(0.0).min(b1 / s1);

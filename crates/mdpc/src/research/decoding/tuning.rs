@@ -39,6 +39,9 @@ impl Schedule {
             Rule::DecA | Rule::DecB => 5,
             Rule::BlackGrayFlip => black_gray_flip::ITERATIONS as u32,
             Rule::ConstantTime => thresholds::constant_time(params).1,
+            // At the 256-bit sets, a pass close to the largest counter mends so few errors that
+            // A needs 14 to 16 on average.
+            Rule::A | Rule::C1 | Rule::C2 | Rule::E if params.d() > 100 => 30,
             _ => 10,
         });
         require((1..=1000).contains(&passes), "passes must be from 1 to 1000")?;
