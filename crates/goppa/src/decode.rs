@@ -66,8 +66,18 @@ impl<const M: usize> Decoder<'_, M> {
     /// Replaces `word`, whose bits from n on are zero, by its error.
     ///
     /// Returns whether the word was within t of a codeword, and the error's weight if so.
-    #[inline(never)]
     pub fn decode<L: Lanes>(&self, l: L, word: &mut Word) -> (Mask, u64) {
+        self.decode_in_steps(l, word, &mut |_| ())
+    }
+
+    /// As [`decode`](Self::decode), calling `lap` with the name of each step as it ends.
+    #[inline(never)]
+    pub fn decode_in_steps<L: Lanes>(
+        &self,
+        l: L,
+        word: &mut Word,
+        lap: &mut dyn FnMut(&'static str),
+    ) -> (Mask, u64) {
         assert_eq!(self.weights.len(), weights_len(M));
         let word = &mut word[..fft::blocks(M)];
         let values: &mut Values<M> = &mut [Sliced::ZERO; fft::MAX_BLOCKS];
@@ -84,9 +94,11 @@ impl<const M: usize> Decoder<'_, M> {
         });
         let syndromes = &mut [0; 2 * MAX_DEGREE][..2 * self.t];
         fft::power_sums(l, values, syndromes);
+        lap("double-size syndrome");
 
         let locator = &mut [0; MAX_DEGREE + 1][..=self.t];
         let length = minimal_polynomial::<L, M>(l, syndromes, locator);
+        lap("Berlekamp-Massey");
 
         fft::evaluate(l, locator, values);
         kernel!(l, {
@@ -97,6 +109,7 @@ impl<const M: usize> Decoder<'_, M> {
         benes::permute(l, word, self.control);
 
         let weight = kernel!(l, truncate(word, self.n));
+        lap("root finding");
         (Mask::equal(weight, length) & Mask::less(length, self.t as u64 + 1), weight)
     }
 }

@@ -12,6 +12,18 @@ use codekem_math::recurrence::{MAX_DEGREE, minimal_polynomial};
 /// The terms of a monic irreducible F(y) below y^t, as exponents and coefficients.
 pub type Extension<'a> = &'a [(usize, u16)];
 
+/// Classic McEliece's F(y), if one of its sets has this m and t.
+pub const fn standard_extension(m: usize, t: usize) -> Option<Extension<'static>> {
+    const Z: u16 = 2;
+    match (m, t) {
+        (12, 64) => Some(&[(3, 1), (1, 1), (0, Z)]),
+        (13, 96) => Some(&[(10, 1), (9, 1), (6, 1), (0, 1)]),
+        (13, 119) => Some(&[(8, 1), (0, 1)]),
+        (13, 128) => Some(&[(7, 1), (2, 1), (1, 1), (0, 1)]),
+        _ => None,
+    }
+}
+
 /// The constant terms are found this many at a time, which takes 16 + t/8 products, not 2t.
 const STRIDE: usize = 16;
 

@@ -18,3 +18,4 @@ pub mod mceliece;
 pub mod parity_check;
 #[cfg(feature = "research")]
 pub mod research;
+mod seeded;

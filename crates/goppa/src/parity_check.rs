@@ -92,6 +92,11 @@ impl Pivots {
     }
 }
 
+/// Whether a matrix of `rows` by n has the room that [`semi_systematic`] needs.
+pub const fn can_move_pivots(rows: usize, n: usize) -> bool {
+    MOVABLE <= rows && rows + MOVABLE <= n
+}
+
 /// The matrix (I | T) of the code whose support is `support` after [`Pivots::swap`], if the
 /// (32, 64)-semi-systematic form exists. It nearly always does.
 pub fn semi_systematic<'a, L: Lanes, const M: usize>(
@@ -101,7 +106,7 @@ pub fn semi_systematic<'a, L: Lanes, const M: usize>(
     mut scratch: Scratch<'a>,
 ) -> Option<(BitMatrix<'a>, Pivots)> {
     let rows = M * (g.len() - 1);
-    assert!(MOVABLE <= rows && rows + MOVABLE <= support.len());
+    assert!(can_move_pivots(rows, support.len()));
     let first = rows - MOVABLE;
     let mut matrix = build::<L, M>(l, g, support, &mut scratch);
     if !matrix.reduce(l, 0..first, scratch.lend()) {

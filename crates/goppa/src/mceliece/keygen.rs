@@ -1,12 +1,11 @@
 //! SeededKeyGen (§8.3).
 
 use super::params::MAX_T;
-use super::{Params, Seed, read_elements, shake, specialise};
-use crate::irreducible;
+use super::{Params, Seed, specialise};
 use crate::parity_check::{self, Pivots};
+use crate::seeded::{self, Drawn};
 use codekem_arch::{Backend, Lanes, Scratch, ct, scrubbed, wipe};
-use codekem_math::{fft, permutation};
-use shake::XofReader;
+use codekem_math::permutation;
 
 const STACK: usize = 16 << 10;
 
@@ -15,9 +14,8 @@ pub(super) const fn scratch_blocks(params: &Params) -> usize {
         if a > b { a } else { b }
     }
     let q = 1 << params.m;
-    let ordering = Scratch::blocks_for::<u32>(q) + permutation::scratch_blocks(params.m);
     let matrix = parity_check::scratch_blocks(params.rows(), params.n);
-    let steps = max(max(ordering, matrix), irreducible::scratch_blocks(params.t));
+    let steps = max(seeded::scratch_blocks(params.m, params.t), matrix);
     Scratch::blocks_for::<u16>(q) + Scratch::blocks_for::<u16>(params.n) + steps
 }
 
@@ -61,29 +59,13 @@ fn attempt<L: Lanes, const M: usize>(
     let order: &mut [u16] = scratch.take(1 << M);
     let support: &mut [u16] = scratch.take(params.n);
 
-    // Steps 1 to 4: expand the seed, and order the field.
+    // Steps 1 to 6: the code.
     secret_key[seed_at].copy_from_slice(delta);
-    let mut stream = shake(64, &[delta]);
-    let mut ordering = scratch.lend();
-    let keys: &mut [[u8; 4]] = ordering.take(1 << M);
-    let beta_bytes = &mut [0; 2 * MAX_T][..2 * params.t];
-    for part in [&mut secret_key[s_at], keys.as_flattened_mut(), beta_bytes, delta] {
-        stream.read(part);
-    }
-    permutation::sorting_order(l, keys, order, ordering).declassify().then_some(())?;
-
-    // Step 5: the Goppa polynomial.
-    let beta = &mut [0; MAX_T][..params.t];
     let g = &mut [0; MAX_T + 1][..=params.t];
-    read_elements(M, beta_bytes, beta);
-    irreducible::generate::<L, M>(l, params.extension, beta, g, scratch.lend())
-        .declassify()
-        .then_some(())?;
+    let drawn = Drawn { s: &mut secret_key[s_at], order, support, g };
+    seeded::draw::<L, M>(l, params.extension, delta, drawn, scratch.lend())?;
 
-    // Steps 6 and 7: MatGen.
-    for (alpha, &position) in support.iter_mut().zip(&*order) {
-        *alpha = fft::element_at::<M>(position.into());
-    }
+    // Step 7: MatGen.
     let (matrix, selection) = if params.semi_systematic {
         let (matrix, pivots) =
             parity_check::semi_systematic::<L, M>(l, g, support, scratch.lend())?;

@@ -33,26 +33,26 @@ pub enum Error {
 }
 
 /// SHAKE256 of a domain byte and some strings (§9.1).
-fn shake(domain: u8, parts: &[&[u8]]) -> impl XofReader + use<> {
+pub(crate) fn shake(domain: u8, parts: &[&[u8]]) -> impl XofReader + use<> {
     let mut state = Shake256::default();
     state.update(&[domain]);
     parts.iter().for_each(|part| state.update(part));
     state.finalize_xof()
 }
 
-fn hash(domain: u8, parts: &[&[u8]]) -> [u8; 32] {
+pub(crate) fn hash(domain: u8, parts: &[&[u8]]) -> [u8; 32] {
     let mut digest = [0; 32];
     shake(domain, parts).read(&mut digest);
     digest
 }
 
 /// The bits of the last byte of a string of `bits` that are padding.
-const fn padding(bits: usize) -> u8 {
+pub(crate) const fn padding(bits: usize) -> u8 {
     !(0xff >> (bits.wrapping_neg() % 8))
 }
 
 /// Reads field elements or positions: 16 bits each, of which the low `m` count.
-fn read_elements(m: usize, bytes: &[u8], elements: &mut [u16]) {
+pub(crate) fn read_elements(m: usize, bytes: &[u8], elements: &mut [u16]) {
     for (element, bytes) in elements.iter_mut().zip(bytes.as_chunks().0) {
         *element = u16::from_le_bytes(*bytes) & ((1 << m) - 1);
     }

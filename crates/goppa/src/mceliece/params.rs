@@ -1,7 +1,7 @@
 //! The twenty parameter sets (§10), and the layout of their keys (§9.2).
 
 use crate::decode::weights_len;
-use crate::irreducible::Extension;
+use crate::irreducible::{Extension, standard_extension};
 use codekem_math::benes;
 
 /// The largest n, t and Mt of any set.
@@ -34,14 +34,14 @@ pub struct Params {
 impl Params {
     /// The set of this size, with the suffix `pc` if `confirmed` and `f` if `semi_systematic`.
     pub const fn new(size: Size, confirmed: bool, semi_systematic: bool) -> Self {
-        const Z: u16 = 2;
-        let (m, n, t, extension): (_, _, _, Extension) = match size {
-            Size::N3488T64 => (12, 3488, 64, &[(3, 1), (1, 1), (0, Z)]),
-            Size::N4608T96 => (13, 4608, 96, &[(10, 1), (9, 1), (6, 1), (0, 1)]),
-            Size::N6688T128 => (13, 6688, 128, &[(7, 1), (2, 1), (1, 1), (0, 1)]),
-            Size::N6960T119 => (13, 6960, 119, &[(8, 1), (0, 1)]),
-            Size::N8192T128 => (13, 8192, 128, &[(7, 1), (2, 1), (1, 1), (0, 1)]),
+        let (m, n, t) = match size {
+            Size::N3488T64 => (12, 3488, 64),
+            Size::N4608T96 => (13, 4608, 96),
+            Size::N6688T128 => (13, 6688, 128),
+            Size::N6960T119 => (13, 6960, 119),
+            Size::N8192T128 => (13, 8192, 128),
         };
+        let extension = standard_extension(m, t).unwrap();
         Self { m, n, t, extension, confirmed, semi_systematic }
     }
 

@@ -6,6 +6,8 @@ mod known_answers;
 #[cfg(feature = "research")]
 mod patterson;
 mod reference;
+#[cfg(feature = "research")]
+mod research;
 
 use codekem_arch::Backend;
 use codekem_goppa::mceliece::{self, Params, Size};

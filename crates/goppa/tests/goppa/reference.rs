@@ -176,8 +176,8 @@ impl Reference {
     /// §8.3.
     pub fn seeded_key_gen(&self, delta: &[u8]) -> Keys {
         let (m, q) = (self.field.m, 1 << self.field.m);
-        let e = shake(&[&[64], delta], self.n / 8 + 4 * q + 2 * self.t + 32);
-        let (s, e) = e.split_at(self.n / 8);
+        let e = shake(&[&[64], delta], self.n.div_ceil(8) + 4 * q + 2 * self.t + 32);
+        let (s, e) = e.split_at(self.n.div_ceil(8));
         let (ordering, e) = e.split_at(4 * q);
         let (beta, next) = e.split_at(2 * self.t);
         let attempt = || {

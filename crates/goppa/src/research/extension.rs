@@ -1,0 +1,31 @@
+//! The polynomial F(y) that defines GF(2^mt) over GF(2^m), in which Goppa polynomials are drawn.
+
+use super::Params;
+use crate::irreducible::standard_extension;
+use alloc::{vec, vec::Vec};
+use codekem_arch::Backend;
+use codekem_math::polynomial::{Polynomial, Ring};
+
+/// The terms of F(y) below y^t, as exponents and coefficients, highest first.
+///
+/// Where Classic McEliece has a set with this m and t, F is its polynomial. Otherwise F is the
+/// first irreducible one of y^t + y·B(y) + c for i = 1, 2, 3, …, where c is the field element of
+/// the low m bits of i, and B the binary polynomial of the low t − 1 bits of i + ⌊i / 2^m⌋. That
+/// takes about t trials, so F has few terms and all are low, which suits hardware.
+pub fn extension(params: Params) -> Vec<(usize, u16)> {
+    let (m, t) = (params.m(), params.t());
+    if let Some(terms) = standard_extension(m, t) {
+        return terms.to_vec();
+    }
+    let candidate = |i: u16| {
+        let mut f = vec![0; t + 1];
+        let b = i.wrapping_add(i >> m);
+        (0..16).zip(&mut f[1..t]).for_each(|(bit, coefficient)| *coefficient = b >> bit & 1);
+        (f[0], f[t]) = (i % (1 << m), 1);
+        f
+    };
+    let ring = Ring::new(Backend::current(), m).expect("m was checked");
+    let f = (1..=u16::MAX).map(candidate).find(|f| ring.is_irreducible(&Polynomial::new(f)));
+    let f = f.expect("the search ends for every m and t that `Params` allows");
+    (0..t).rev().map(|exponent| (exponent, f[exponent])).filter(|term| term.1 != 0).collect()
+}
