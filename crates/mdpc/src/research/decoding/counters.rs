@@ -32,16 +32,28 @@ pub fn start<L: Lanes>(l: L, threshold: u32) -> Planes<L::V> {
 #[inline(always)]
 pub fn count<V: Vector>(rows: impl Rows<V>, start: &Planes<V>) -> Planes<V> {
     let (mut planes, groups) = (*start, rows.groups());
-    if groups % 2 == 1 {
+    if groups & 1 != 0 {
         let fours = add_group(rows, groups - 1, &mut planes);
         add_pair::<V, 2>(&mut planes, fours);
     }
-    for i in 0..groups / 2 {
-        let fours = [add_group(rows, 2 * i, &mut planes), add_group(rows, 2 * i + 1, &mut planes)];
-        let eights = add_pairs(&mut planes[2], fours);
+    if groups & 2 != 0 {
+        let eights = add_two_groups(rows, groups & !3, &mut planes);
         add_pair::<V, 3>(&mut planes, eights);
     }
+    for i in 0..groups / 4 {
+        let first = add_two_groups(rows, 4 * i, &mut planes);
+        let eights = [first, add_two_groups(rows, 4 * i + 2, &mut planes)];
+        let sixteens = add_pairs(&mut planes[3], eights);
+        add_pair::<V, 4>(&mut planes, sixteens);
+    }
     planes
+}
+
+/// Adds sixteen rows to the three lowest planes, and returns their carries.
+#[inline(always)]
+fn add_two_groups<V: Vector>(rows: impl Rows<V>, first: usize, planes: &mut Planes<V>) -> Pair<V> {
+    let fours = [add_group(rows, first, planes), add_group(rows, first + 1, planes)];
+    add_pairs(&mut planes[2], fours)
 }
 
 /// Adds eight rows to the two lowest planes, and returns their carries.
