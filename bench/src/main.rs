@@ -1,5 +1,6 @@
 //! Times codekem beside its peers, and prints `name value` for each figure.
 
+mod lab;
 mod report;
 
 use anyhow::{Context, Result, ensure};
@@ -70,7 +71,7 @@ const GROUPS: &[Group] = &[
 #[derive(Parser)]
 struct Arguments {
     /// The figures to measure
-    #[arg(value_parser = GROUPS.iter().map(|group| group.name).collect::<Vec<_>>())]
+    #[arg(value_parser = GROUPS.iter().map(|group| group.name).chain(["lab"]).collect::<Vec<_>>())]
     group: String,
     /// Also write the tables to this file
     #[arg(long)]
@@ -79,8 +80,6 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let group =
-        GROUPS.iter().find(|group| group.name == arguments.group).context("no such group")?;
 
     let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
     let build = ["build", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bins"];
@@ -90,15 +89,24 @@ fn main() -> Result<()> {
     let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
     ensure!(core.is_some_and(core_affinity::set_for_current), "cannot keep to one core");
 
+    let tables = match arguments.group.as_str() {
+        "lab" => lab::measure()?,
+        name => compare(GROUPS.iter().find(|group| group.name == name).context("no such group")?)?,
+    };
+    if let Some(path) = arguments.markdown {
+        std::fs::write(path, tables)?;
+    }
+    Ok(())
+}
+
+/// Prints a group's figures, and gives its tables.
+fn compare(group: &Group) -> Result<String> {
     let mut report = Report { group: group.name, peers: group.peers, rows: Vec::new() };
     for scheme in group.schemes {
         report.rows.extend(measure(group, scheme)?);
     }
     print!("{}", report.figures());
-    if let Some(path) = arguments.markdown {
-        std::fs::write(path, report.markdown())?;
-    }
-    Ok(())
+    Ok(report.markdown())
 }
 
 fn measure(group: &Group, scheme: &'static str) -> Result<Vec<Row>> {
