@@ -71,8 +71,8 @@ fn draw(points: &[Point], axis: Axis) -> Result<String> {
             .x_label_area_size(48)
             .y_label_area_size(72)
             .build_cartesian_2d(left - margin..right + margin, bottom..top)?;
-        let whole = |value: f64, prefix| match value.fract() == 0.0 {
-            true => format!("{prefix}{}", value as i64),
+        let whole = |value: f64, prefix| match (value - value.round()).abs() < 1e-6 {
+            true => format!("{prefix}{}", value.round() as i64),
             false => String::new(),
         };
         chart

@@ -5,6 +5,8 @@ use crate::list::table;
 use crate::streams::print;
 use anyhow::Result;
 use codekem_lab::{Point, Setup};
+use std::collections::HashSet;
+use std::fmt::Display;
 
 const TITLES: [&str; 11] = [
     "decoder",
@@ -23,8 +25,12 @@ const CSV_TITLES: &str = "decoder,n0,r,w,t,seed,trials,failures,\
                           failure_rate,ci_low,ci_high,mean_iterations,tuning\n";
 
 pub enum Printer {
-    /// It holds a row as wide as any to come.
-    Table(Box<[String; TITLES.len()]>),
+    Table {
+        /// A row as wide as any to come.
+        widest: Box<[String; TITLES.len()]>,
+        /// Whether some rows differ in nothing else.
+        needs_tuning: bool,
+    },
     Csv,
     Json,
 }
@@ -40,15 +46,17 @@ impl Printer {
         }
         let mut widest = TITLES.map(String::from);
         widest[9] = " ".repeat("1.00e-10 to 1.00e-10".len());
+        let (mut seen, mut needs_tuning) = (HashSet::new(), false);
         for (setup, trials) in all {
+            needs_tuning |= !seen.insert((&setup.decoder, setup.params, setup.seed));
             for (widest, cell) in widest.iter_mut().zip(counts(setup, trials, trials)) {
                 if cell.chars().count() > widest.chars().count() {
                     *widest = cell;
                 }
             }
         }
-        print(line(&widest, TITLES.map(String::from)))?;
-        Ok(Self::Table(Box::new(widest)))
+        print(line(&widest, TITLES.map(String::from), needs_tuning.then_some(&"tuning")))?;
+        Ok(Self::Table { widest: Box::new(widest), needs_tuning })
     }
 
     pub fn print(&self, point: &Point) -> Result<()> {
@@ -64,14 +72,15 @@ impl Printer {
                 writer.write_record(counts.into_iter().chain(rates).chain([tuning]))?;
                 print(writer.into_inner()?)
             }
-            Self::Table(widest) => {
+            Self::Table { widest, needs_tuning } => {
                 let rates = [
                     point.failure_rate().map_or("-".into(), rate),
                     format!("{} to {}", rate(low), rate(high)),
                     point.mean_iterations().map_or("-".into(), |mean| format!("{mean:.3}")),
                 ];
                 let mut cells = counts.into_iter().chain(rates);
-                print(line(widest, std::array::from_fn(|_| cells.next().unwrap_or_default())))
+                let row = std::array::from_fn(|_| cells.next().unwrap_or_default());
+                print(line(widest, row, needs_tuning.then_some(&point.setup().tuning)))
             }
         }
     }
@@ -88,8 +97,13 @@ fn rate(rate: f64) -> String {
     if rate == 0.0 { "0".into() } else { format!("{rate:.2e}") }
 }
 
-/// A row, laid out as in a table that also holds `widest`.
-fn line<const N: usize>(widest: &[String; N], row: [String; N]) -> String {
+/// A row, laid out as in a table that also holds `widest`, and any remark after it.
+fn line<const N: usize>(
+    widest: &[String; N],
+    row: [String; N],
+    remark: Option<&dyn Display>,
+) -> String {
     let both = table(widest.each_ref().map(String::as_str), vec![row]);
-    both.split_once('\n').map_or(String::new(), |(_, row)| row.into())
+    let row = both.lines().last().unwrap_or_default();
+    remark.map_or(format!("{row}\n"), |remark| format!("{row}  {remark}\n"))
 }

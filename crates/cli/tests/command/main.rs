@@ -4,6 +4,7 @@
 mod bad_input;
 mod everyday;
 mod kem;
+mod lab;
 mod output;
 mod plugin;
 mod stock_age;
