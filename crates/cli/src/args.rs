@@ -54,6 +54,9 @@ pub enum Command {
     /// Measure how often QC-MDPC decoders fail
     #[command(subcommand)]
     Lab(Box<crate::lab::Lab>),
+    /// Run the papers' own schemes, which are for study only
+    #[command(subcommand)]
+    Research(crate::research::Command),
     /// Print a shell's completion script
     Completions {
         /// The shell

@@ -1,9 +1,9 @@
 //! `encrypt` and `decrypt`.
 
 use crate::args::{Decrypt, Encrypt, Paths, Usage};
-use crate::streams::{self, Input, STDOUT_FAILED, cannot_write, is_standard};
-use crate::terminal::{Progress, Terminal, TextOnly, Watched, new_passphrase};
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::streams::{self, Input};
+use crate::terminal::{Progress, Terminal, Watched, new_passphrase};
+use anyhow::{Result, anyhow, ensure};
 use codekem_files::{Error, Format, Identities, Recipients};
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -70,19 +70,5 @@ fn transfer(
             _ => anyhow!(error).context(input.name.clone()),
         })
     };
-
-    // Opening /dev/stdout anew would lose the position that the shell shares with us.
-    let is_stdout = |path: &Path| is_standard(path) || path == Path::new("/dev/stdout");
-    if let Some(path) = paths.output.as_deref().filter(|path| !is_stdout(path)) {
-        let mut output = streams::create(path)?;
-        run(&mut output, false, cannot_write(path))?;
-        return output.commit().with_context(|| cannot_write(path));
-    }
-    let mut stdout = streams::stdout()?;
-    // Appending to the input would go on until the disk is full.
-    ensure!(!input.is(&stdout), "standard output is the input file: use -o to replace a file");
-    match stdout.is_terminal() {
-        true if paths.output.is_none() => run(&mut TextOnly(stdout), true, STDOUT_FAILED.into()),
-        shown => run(&mut stdout, shown, STDOUT_FAILED.into()),
-    }
+    streams::deliver(&input, paths.output.as_deref(), run)
 }

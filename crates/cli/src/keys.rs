@@ -1,24 +1,19 @@
 //! `keygen`, `pubkey` and `inspect`.
 
 use crate::args::{Keygen, Usage};
+use crate::research;
 use crate::streams::{Input, is_standard, note, print, write_key_pair};
 use crate::terminal::{Terminal, new_passphrase};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use codekem::research::Label;
 use codekem::{Identity, SysRng, Trust};
 use codekem_files::{Error, Format, Identities, Recipients, identity_line, recipient_line};
+use std::io::Read;
 use std::path::{Path, PathBuf, is_separator};
 use zeroize::Zeroizing;
 
 pub fn keygen(Keygen { scheme, passphrase, output }: Keygen) -> Result<()> {
-    ensure!(
-        !is_standard(&output) && !output.to_string_lossy().ends_with(is_separator),
-        Usage("-o takes the name that the two files share, as in -o alice")
-    );
-    let [secret_path, public_path] = key_paths(&output);
-    // Writing checks this too, but only after the passphrase has been typed.
-    for path in [&secret_path, &public_path] {
-        ensure!(!path.exists(), "{} already exists, and keys are never replaced", path.display());
-    }
+    let [secret_path, public_path] = new_key_paths(&output)?;
     let passphrase = passphrase.then(new_passphrase).transpose()?;
 
     let identity = Identity::generate(scheme, &mut SysRng)?;
@@ -45,15 +40,24 @@ pub fn keygen(Keygen { scheme, passphrase, output }: Keygen) -> Result<()> {
     Ok(())
 }
 
-/// NAME.key and NAME.pub. `-o alice.key` means `-o alice`.
-fn key_paths(name: &Path) -> [PathBuf; 2] {
+/// NAME.key and NAME.pub, neither of which exists. `-o alice.key` means `-o alice`.
+pub fn new_key_paths(name: &Path) -> Result<[PathBuf; 2]> {
+    ensure!(
+        !is_standard(name) && !name.to_string_lossy().ends_with(is_separator),
+        Usage("-o takes the name that the two files share, as in -o alice")
+    );
     let has_extension = name.extension().is_some_and(|extension| extension == "key");
     let stem = if has_extension { name.with_extension("") } else { name.into() };
-    [".key", ".pub"].map(|extension| {
+    let paths = [".key", ".pub"].map(|extension| {
         let mut path = stem.clone();
         path.as_mut_os_string().push(extension);
         path
-    })
+    });
+    // Writing checks this too, but only after a passphrase has been typed and the keys made.
+    for path in &paths {
+        ensure!(!path.exists(), "{} already exists, and keys are never replaced", path.display());
+    }
+    Ok(paths)
 }
 
 pub fn pubkey(path: &Path) -> Result<()> {
@@ -65,7 +69,13 @@ pub fn pubkey(path: &Path) -> Result<()> {
 
 pub fn inspect(path: &Path) -> Result<()> {
     let Input { name, file } = Input::open(path)?;
-    print(codekem_files::inspect(&name, file).map_err(|error| match error {
+    let mut start = Zeroizing::new(Vec::with_capacity(Label::MAX_LEN));
+    let read = (&file).take(Label::MAX_LEN as u64).read_to_end(&mut start);
+    read.with_context(|| format!("cannot read {name}"))?;
+    if start.starts_with(Label::PREFIX.as_bytes()) {
+        return print(research::describe(Label::split(&start).context(name)?.0));
+    }
+    print(codekem_files::inspect(&name, start.chain(file)).map_err(|error| match error {
         Error::Key { .. } => anyhow!(error),
         _ => anyhow!(error).context(name),
     })?)

@@ -31,7 +31,7 @@ pub fn run(json: bool) -> Result<()> {
     let mut text =
         table(titles, rows) + "\nSizes are in bytes. Categories are NIST's, as claimed.\n";
     text.extend((1..).zip(reasons).map(|(number, reason)| format!("[{number}] {reason}\n")));
-    print(text)
+    print(text + "`codekem research list` shows the schemes that are for study only.\n")
 }
 
 fn describe(scheme: Scheme) -> Value {

@@ -7,6 +7,7 @@ mod kem;
 mod keys;
 mod lab;
 mod list;
+mod research;
 mod streams;
 mod terminal;
 
@@ -38,6 +39,7 @@ fn run(command: Command) -> Result<()> {
         Command::Kem(command) => kem::run(command),
         Command::Bench { schemes, json } => bench::run(schemes, json),
         Command::Lab(command) => lab::run(*command),
+        Command::Research(command) => research::run(command),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();

@@ -1,12 +1,13 @@
 //! The files and standard streams that arguments name.
 
 use crate::args::Usage;
+use crate::terminal::TextOnly;
 use anyhow::{Context, Result, bail, ensure};
 use codekem_files::Output;
 use same_file::Handle;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 pub const STDOUT_FAILED: &str = "cannot write to standard output";
@@ -111,7 +112,6 @@ pub fn create(path: &Path) -> Result<Output> {
 
 #[cfg(unix)]
 fn remove_on_signal(path: std::path::PathBuf) -> io::Result<()> {
-    use io::IsTerminal;
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
     let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
@@ -124,6 +124,29 @@ fn remove_on_signal(path: std::path::PathBuf) -> io::Result<()> {
         }
     };
     std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Has `run` write to `output` or standard output, and commits a file only on success. `run` is
+/// told whether a person sees what it writes, and what to say if a write fails.
+pub fn deliver(
+    input: &Input,
+    output: Option<&Path>,
+    run: impl FnOnce(&mut (dyn Write + Send), bool, String) -> Result<()>,
+) -> Result<()> {
+    // Opening /dev/stdout anew would lose the position that the shell shares with us.
+    let is_stdout = |path: &Path| is_standard(path) || path == Path::new("/dev/stdout");
+    if let Some(path) = output.filter(|path| !is_stdout(path)) {
+        let mut file = create(path)?;
+        run(&mut file, false, cannot_write(path))?;
+        return file.commit().with_context(|| cannot_write(path));
+    }
+    let mut stdout = stdout()?;
+    // Appending to the input would go on until the disk is full.
+    ensure!(!input.is(&stdout), "standard output is the input file: use -o to replace a file");
+    match stdout.is_terminal() {
+        true if output.is_none() => run(&mut TextOnly(stdout), true, STDOUT_FAILED.into()),
+        shown => run(&mut stdout, shown, STDOUT_FAILED.into()),
+    }
 }
 
 /// Writes a secret key and its public key: both or neither, and over nothing.

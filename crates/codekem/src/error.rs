@@ -69,6 +69,14 @@ pub enum Error {
     Randomness,
     /// For this scheme, the operation needs the feature `alloc`.
     NeedsAllocator,
+    /// The parameters of a research scheme are impossible, or an option does not apply to it.
+    #[non_exhaustive]
+    Parameters {
+        /// The reason.
+        why: &'static str,
+    },
+    /// A ciphertext of a research scheme is for another key, is damaged, or did not decode.
+    Undecryptable,
 }
 
 impl fmt::Display for Error {
@@ -105,6 +113,10 @@ impl fmt::Display for Error {
             Self::Malformed { what, why } => write!(f, "not a valid {what}: {why}"),
             Self::Unopenable => {
                 f.write_str("the message is for another key or context, or is damaged")
+            }
+            Self::Parameters { why } => f.write_str(why),
+            Self::Undecryptable => {
+                f.write_str("the ciphertext is for another key, is damaged, or did not decode")
             }
             Self::Randomness => f.write_str("the source of randomness failed"),
         }

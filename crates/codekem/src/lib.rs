@@ -29,6 +29,8 @@ mod buffer;
 mod error;
 mod hybrid;
 pub mod kem;
+#[cfg(feature = "research")]
+pub mod research;
 #[cfg(feature = "rustcrypto")]
 pub mod rustcrypto;
 mod scheme;

@@ -40,6 +40,7 @@ pub fn read<'a>(
     if start.starts_with(MAGIC.as_bytes()) {
         return Err(Error::Header("the file was saved as text, which only armor survives"));
     }
+    Error::refuse_research(&start)?;
     start.extend(take(&mut text, LEAD)?);
     if !start.starts_with(BEGIN.as_bytes()) {
         return Err(Error::NotEncrypted);

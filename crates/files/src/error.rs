@@ -83,6 +83,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Names the keys and ciphertexts of the research schemes, which age files never use.
+    pub(crate) fn refuse_research(start: &[u8]) -> Result<(), Self> {
+        match start.starts_with(b"codekem-research/") {
+            true => Err(Self::other("it is of a research scheme, for `codekem research` alone")),
+            false => Ok(()),
+        }
+    }
+
     /// Tells faults of the armor from those of the device under it.
     pub(crate) fn reading(error: io::Error) -> Self {
         match error.downcast::<ArmoredReadError>() {

@@ -45,6 +45,7 @@ impl KeyFile {
         if bytes.starts_with(MAGIC.as_bytes()) {
             return Ok(Self::Encrypted(bytes.to_vec()));
         }
+        Error::refuse_research(bytes)?;
         let text = decode(bytes);
         if text.contains('\0') {
             return Err(Error::other("not a key file: it is not UTF-8, or UTF-16 with its mark"));

@@ -7,6 +7,7 @@ mod kem;
 mod lab;
 mod output;
 mod plugin;
+mod research;
 mod stock_age;
 mod terminal;
 

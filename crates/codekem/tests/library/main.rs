@@ -2,6 +2,8 @@
 
 mod kem;
 mod quasi_cyclic;
+#[cfg(feature = "research")]
+mod research;
 mod sealing;
 
 use codekem::Scheme;

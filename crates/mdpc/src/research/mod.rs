@@ -5,6 +5,11 @@
 //! syndrome of a word (c₀, c₁, …) is Σ cᵢhᵢ. Position i·r + j is the coefficient of x^j in cᵢ.
 
 pub mod decoding;
+pub mod hybrid;
+mod keys;
+pub mod mceliece;
+pub mod niederreiter;
 mod params;
 
+pub use keys::{PublicKey, SecretKey, generate};
 pub use params::Params;

@@ -59,6 +59,11 @@ impl Params {
         self.n0 * self.r
     }
 
+    /// The bits in a McEliece message.
+    pub const fn k(self) -> usize {
+        self.n() - self.r
+    }
+
     /// The weight of a block's column.
     pub const fn d(self) -> usize {
         self.w / self.n0

@@ -52,6 +52,11 @@ impl Decoder {
         })
     }
 
+    /// The rule that it follows.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
     /// The settings in force, defaults included.
     pub fn tuning(&self) -> Tuning {
         self.schedule.tuning(self.rule)

@@ -1,0 +1,160 @@
+//! `research`: the papers' own schemes.
+
+mod args;
+mod list;
+mod times;
+
+pub use args::Command;
+pub use list::describe;
+
+use crate::args::Usage;
+use crate::keys::new_key_paths;
+use crate::streams::{self, Input, note, write_key_pair};
+use crate::terminal::{Progress, Watched};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use args::{Job, Keygen};
+use codekem::research::{self, Decoder, Encryptor, Kind, Label, Mode, Options};
+use codekem::research::{PublicKey, Scheme, SecretKey};
+use codekem::{Error, SysRng};
+use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::path::Path;
+use times::Times;
+use zeroize::Zeroizing;
+
+/// More than any key has.
+const MAX_KEY_LEN: u64 = 32 << 20;
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Keygen(args) => keygen(args),
+        Command::Encrypt { recipient_file, job } => encrypt(&recipient_file, job),
+        Command::Decrypt { identity, decoder, job } => decrypt(&identity, decoder, job),
+        Command::List { json } => list::run(json),
+    }
+}
+
+fn keygen(args: Keygen) -> Result<()> {
+    let scheme: Scheme = args.scheme().parse().map_err(|error| match error {
+        Error::Parameters { why, .. } => anyhow!(Usage(why)),
+        _ => anyhow!(Usage("`codekem research list` shows the schemes")).context(error),
+    })?;
+    let [secret_path, public_path] = new_key_paths(&args.output)?;
+    let times = Times::new();
+    let lap = &mut |step| times.lap(step);
+    let (public, secret) = research::generate(scheme, Options::new().on_step(lap), &mut SysRng)?;
+    write_key_pair((&secret_path, &secret.to_bytes()), (&public_path, &public.to_bytes()))?;
+
+    note(format_args!("secret key: {}", secret_path.display()));
+    note(format_args!("public key: {}", public_path.display()));
+    warn(scheme);
+    times.print_if(args.times);
+    Ok(())
+}
+
+fn warn(scheme: Scheme) {
+    note(format_args!("{}: {scheme}: {}", scheme.trust(), scheme.reason()));
+}
+
+impl Job {
+    /// Reads the key, and opens the input.
+    fn start<K>(
+        &self,
+        key: &Path,
+        times: &Times,
+        parse: fn(&[u8]) -> Result<K, Error>,
+    ) -> Result<(K, Input)> {
+        streams::check_stdin([&key.into(), &self.paths.input])?;
+        let file = Input::open_key(key, self.paths.output.as_deref())?;
+        let bytes = read_all(&file, MAX_KEY_LEN)?;
+        times.resume();
+        let key = parse(&bytes).context(file.name)?;
+        times.lap("loading the key");
+        Ok((key, Input::open(&self.paths.input)?))
+    }
+
+    fn mode(&self, scheme: Scheme) -> Mode {
+        if self.textbook { Mode::Textbook } else { scheme.modes()[0] }
+    }
+}
+
+fn read_all(input: &Input, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
+    let mut bytes = Zeroizing::new(Vec::new());
+    let read = (&input.file).take(limit).read_to_end(&mut bytes);
+    read.with_context(|| format!("cannot read {}", input.name))?;
+    Ok(bytes)
+}
+
+fn encrypt(key: &Path, job: Job) -> Result<()> {
+    ensure!(
+        job.paths.output.is_some() || !io::stdout().is_terminal(),
+        Usage("binary output would garble the terminal: use -o FILE, or -o - to insist")
+    );
+    let times = Times::new();
+    let (key, input) = job.start(key, &times, PublicKey::from_bytes)?;
+    let (mode, lap) = (job.mode(key.scheme()), &mut |step| times.lap(step));
+    let options = Options::new().mode(mode).on_step(lap);
+    warn(key.scheme());
+    if mode == Mode::Textbook {
+        note("research: textbook encryption can be altered unnoticed, and may show the message");
+    }
+
+    streams::deliver(&input, job.paths.output.as_deref(), |output, shown, failure| {
+        let mut write = |bytes: Vec<u8>| output.write_all(&bytes).context(failure.clone());
+        if mode != Mode::Textbook {
+            let message = read_all(&input, u64::MAX)?;
+            times.resume();
+            return write(key.encrypt(&message, options, &mut SysRng)?);
+        }
+        let progress = Progress::bytes(input.size()).unless(shown || input.file.is_terminal());
+        let (mut reader, mut piece) = (Watched(&input.file, progress), vec![0; 1 << 16]);
+        let mut encryptor = Encryptor::new(&key, options);
+        loop {
+            let read = reader.read(&mut piece);
+            times.resume();
+            match read {
+                Ok(0) => return write(encryptor.finish(&mut SysRng)?),
+                Ok(count) => write(encryptor.update(&piece[..count], &mut SysRng)?)?,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error).context(format!("cannot read {}", input.name)),
+            }
+        }
+    })?;
+    times.print_if(job.times);
+    Ok(())
+}
+
+fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
+    let times = Times::new();
+    let (key, input) = job.start(key, &times, SecretKey::from_bytes)?;
+    let (scheme, decoders) = (key.scheme(), key.scheme().decoders());
+    let (mode, decoder) = (job.mode(scheme), decoder.unwrap_or(decoders[0]));
+    if !decoders.contains(&decoder) {
+        let names: Vec<_> = decoders.into_iter().map(Decoder::name).collect();
+        let advice = format!("{scheme} takes {}", names.join(", "));
+        return Err(anyhow!(Usage("the decoder is for another family")).context(advice));
+    }
+    warn(scheme);
+
+    // The label is judged before the rest is read, which may be endless.
+    let mut ciphertext = read_all(&input, Label::MAX_LEN as u64)?;
+    let (label, _) = Label::split(&ciphertext).context(input.name.clone())?;
+    match label.kind() {
+        Kind::Ciphertext(_) if label.scheme() != scheme => {
+            bail!("{} is for {}, but the key is for {scheme}", input.name, label.scheme())
+        }
+        Kind::Ciphertext(Mode::Textbook) if mode != Mode::Textbook => {
+            bail!("{} is textbook encryption, which is only decrypted with --textbook", input.name)
+        }
+        _ => ciphertext.extend(read_all(&input, u64::MAX)?.iter()),
+    }
+
+    let lap = &mut |step| times.lap(step);
+    times.resume();
+    let message = key.decrypt(&ciphertext, Options::new().mode(mode).decoder(decoder).on_step(lap));
+    let message = message.context(input.name.clone())?;
+    streams::deliver(&input, job.paths.output.as_deref(), |output, _, failure| {
+        output.write_all(&message).context(failure)
+    })?;
+    times.print_if(job.times);
+    Ok(())
+}
