@@ -10,8 +10,9 @@ use codekem_math::polynomial::{Polynomial, Ring};
 ///
 /// Where Classic McEliece has a set with this m and t, F is its polynomial. Otherwise F is the
 /// first irreducible one of y^t + y·B(y) + c for i = 1, 2, 3, …, where c is the field element of
-/// the low m bits of i, and B the binary polynomial of the low t − 1 bits of i + ⌊i / 2^m⌋. That
-/// takes about t trials, so F has few terms and all are low, which suits hardware.
+/// the low m bits of i. B has a term z^⌊j/(t − 1)⌋·y^(j mod (t − 1)) for each bit j that is set in
+/// i + ⌊i / 2^m⌋, so it is binary unless t is small. That takes about t trials, so F has few
+/// terms and all are low, which suits hardware.
 pub fn extension(params: Params) -> Vec<(usize, u16)> {
     let (m, t) = (params.m(), params.t());
     if let Some(terms) = standard_extension(m, t) {
@@ -20,7 +21,7 @@ pub fn extension(params: Params) -> Vec<(usize, u16)> {
     let candidate = |i: u16| {
         let mut f = vec![0; t + 1];
         let b = i.wrapping_add(i >> m);
-        (0..16).zip(&mut f[1..t]).for_each(|(bit, coefficient)| *coefficient = b >> bit & 1);
+        (0..16).for_each(|j| f[1 + j % (t - 1)] |= (b >> j & 1) << (j / (t - 1)));
         (f[0], f[t]) = (i % (1 << m), 1);
         f
     };

@@ -108,7 +108,7 @@ impl PublicKey {
         if bytes.len() != Self::len(params, form) {
             return Err("the public key has the wrong length");
         }
-        if !bits::holds(bytes, params.k() * form.columns(params)) {
+        if !bits::has_len(bytes, params.k() * form.columns(params)) {
             return Err("a padding bit of the public key is set");
         }
         let mut columns = vec![0; form.columns(params) * params.k().div_ceil(8)];
@@ -129,14 +129,14 @@ impl PublicKey {
     /// If the message is not k bits and zero padding, or a position is not below n.
     pub fn encrypt(&self, message: &[u8], error: &[u32], lap: Lap) -> Vec<u8> {
         let (n, k) = (self.params.n(), self.params.k());
-        assert!(bits::holds(message, k), "a message must have k bits");
+        assert!(bits::has_len(message, k), "a message must have k bits");
         let mut word = vec![0; n.div_ceil(8)];
         dispatch!(self.backend, |l| add_row_parities(l, &self.columns, message, &mut word, 0));
         if self.form == Form::Systematic {
             bits::add(&mut word, n - k, message, 0, k);
         }
         lap("matrix multiplication");
-        bits::flip(&mut word, n, error);
+        bits::add_error(&mut word, n, error);
         lap("add error");
         word
     }
@@ -204,7 +204,7 @@ impl SecretKey {
         lap: Lap,
     ) -> Option<(Zeroizing<Vec<u8>>, Vec<u32>)> {
         let (n, k) = (self.code.params.n(), self.code.params.k());
-        bits::holds(ciphertext, n).then_some(())?;
+        bits::has_len(ciphertext, n).then_some(())?;
         let mut word = match &self.scrambler {
             None => Secret::copy_of(ciphertext),
             Some(scrambler) => {
@@ -214,7 +214,7 @@ impl SecretKey {
             }
         };
         let mut error = self.decoder.decode(&word, roots, lap)?;
-        bits::flip(&mut word, n, &error);
+        bits::add_error(&mut word, n, &error);
         lap("correct the codeword");
 
         let mut message = Zeroizing::new(vec![0; k.div_ceil(8)]);

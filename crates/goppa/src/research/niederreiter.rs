@@ -68,7 +68,7 @@ impl PublicKey {
         if bytes.len() != Self::len(params) {
             return Err("the public key has the wrong length");
         }
-        if !bytes.chunks(params.k().div_ceil(8)).all(|row| bits::holds(row, params.k())) {
+        if !bytes.chunks(params.k().div_ceil(8)).all(|row| bits::has_len(row, params.k())) {
             return Err("a padding bit of the public key is set");
         }
         Ok(Self { backend, params, rows: bytes.to_vec() })
@@ -87,7 +87,7 @@ impl PublicKey {
         let (n, k, checks) = (self.params.n(), self.params.k(), self.params.checks());
         let (mut word, mut tail) = (Secret::zeros(n.div_ceil(8)), Secret::zeros(k.div_ceil(8)));
         let mut syndrome = vec![0; checks.div_ceil(8)];
-        bits::flip(&mut word, n, error);
+        bits::add_error(&mut word, n, error);
         bits::add(&mut syndrome, 0, &word, 0, checks);
         bits::add(&mut tail, 0, &word, checks, k);
         dispatch!(self.backend, |l| add_row_parities(l, &self.rows, &tail, &mut syndrome, 0));
@@ -133,7 +133,7 @@ impl SecretKey {
     pub fn decrypt(&self, syndrome: &[u8], lap: Lap) -> Option<Vec<u32>> {
         let params = self.code.params;
         let (n, t, control, weights) = (params.n(), params.t(), &*self.control, &*self.weights);
-        bits::holds(syndrome, params.checks()).then_some(())?;
+        bits::has_len(syndrome, params.checks()).then_some(())?;
         scrubbed::<STACK, _>(|| {
             // The paper prints (0 | c); with the matrix (I | T) it must be (c | 0).
             let mut word: Word = [Block::ZERO; _];
@@ -143,7 +143,7 @@ impl SecretKey {
             });
             (decoded.declassify() && weight == t as u64).then(|| {
                 let mut error = Vec::with_capacity(t);
-                error.extend(bits::ones(bytemuck::cast_slice(&word)));
+                error.extend(bits::ones(&bytemuck::cast_slice(&word)[..n.div_ceil(8)]));
                 error
             })
         })

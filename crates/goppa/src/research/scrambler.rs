@@ -85,8 +85,8 @@ impl Scrambler {
     pub fn unpermute(&self, word: &[u8]) -> Secret<u8> {
         let mut unpermuted = Secret::zeros(word.len());
         for (byte, places) in unpermuted.iter_mut().zip(self.places.chunks(8)) {
-            *byte =
-                places.iter().rfold(0, |byte, &place| byte << 1 | bits::get(word, place.into()));
+            let bit = |place: u16| word[usize::from(place / 8)] >> (place % 8) & 1;
+            *byte = places.iter().rfold(0, |byte, &place| byte << 1 | bit(place));
         }
         unpermuted
     }
@@ -123,7 +123,7 @@ impl Scrambler {
         if !places.distinct_below(n) {
             return Err("the secret key's P is not a permutation");
         }
-        if !bits::holds(joined, k * k) {
+        if !bits::has_len(joined, k * k) {
             return Err("a padding bit of the secret key is set");
         }
         bits::split_rows(joined, k, &mut inverse);

@@ -74,12 +74,21 @@ fn goppa_polynomials_are_irreducible_and_not_just_free_of_roots() {
 fn the_extension_is_the_first_irreducible_candidate() {
     for (m, t) in [(3, 2), (4, 2), (4, 3), (5, 4), (5, 5), (6, 4), (6, 5), (8, 4)] {
         let candidate = |i: usize| {
-            let middle = (0..t - 1).map(|bit| (i + (i >> m)) >> bit & 1);
+            let bits = |first| (first..16).step_by(t - 1).map(|j| (i + (i >> m)) >> j & 1);
+            let middle = (0..t - 1).map(|first| bits(first).rfold(0, |sum, bit| sum << 1 | bit));
             [i % (1 << m)].into_iter().chain(middle).chain([1]).collect::<Vec<_>>()
         };
         let mut f = (1..1 << 12).map(candidate).find(|f| !has_small_factor(m, f)).unwrap();
         extension(params((m, 1 << m, t))).iter().for_each(|&(i, c)| f[i] ^= usize::from(c));
         assert!(f[..t].iter().all(|&c| c == 0), "m = {m}, t = {t}");
+    }
+}
+
+/// Binary coefficients alone would not do for some of these.
+#[test]
+fn every_small_degree_has_an_extension() {
+    for params in (3..=13).flat_map(|m| (2..=18).flat_map(move |t| Params::new(m, 1 << m, t))) {
+        assert!(extension(params).iter().all(|&(_, c)| c >> params.m() == 0), "{params:?}");
     }
 }
 
