@@ -39,7 +39,7 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
         let line = line?;
         let (operation, calls) = line.split_once(' ').context("a request has two words")?;
         let calls: u32 = calls.parse()?;
-        if !operation.starts_with("decap") {
+        if !operation.starts_with("dec") {
             expected = None;
         } else if expected.is_none() {
             subject.prepare();
@@ -53,8 +53,8 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
             }
             match operation {
                 "keygen" => subject.keygen(),
-                "encap" => _ = black_box(subject.encap()),
-                "decap" => ensure!(Some(subject.decap()) == expected, "wrong secret"),
+                "encap" | "encrypt" => _ = black_box(subject.encap()),
+                "decap" | "decrypt" => ensure!(Some(subject.decap()) == expected, "wrong secret"),
                 "decap-prepared" => {
                     ensure!(Some(subject.decap_prepared()) == expected, "wrong secret")
                 }
@@ -75,7 +75,12 @@ pub struct Worker {
 impl Worker {
     /// Starts `implementation` on `scheme`, or returns `None` if it says that it is not installed.
     pub fn start(implementation: &str, scheme: &str) -> Result<Option<Self>> {
-        let program = if implementation == "liboqs" { "worker-liboqs" } else { "worker" };
+        let program = match implementation {
+            "liboqs" => "worker-liboqs",
+            // `cargo xtask measure patterson` builds this one.
+            "botan" | "botan-buffered" => "worker-botan",
+            _ => "worker",
+        };
         let mut child = Command::new(std::env::current_exe()?.with_file_name(program))
             .args([scheme, implementation])
             .stdin(Stdio::piped())

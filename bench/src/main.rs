@@ -49,6 +49,17 @@ const GROUPS: &[Group] = &[
         operations: SMALL_KEY_OPERATIONS,
     },
     Group {
+        name: "patterson",
+        schemes: &["goppa-2048-51", "goppa-4096-62", "goppa-6960-119"],
+        peers: &["botan"],
+        optional: &["botan-buffered"],
+        operations: &[
+            Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
+            Operation { name: "encrypt", samples: 101, calls_per_sample: 32 },
+            Operation { name: "decrypt", samples: 101, calls_per_sample: 8 },
+        ],
+    },
+    Group {
         name: "mceliece",
         schemes: &[
             "mceliece348864f",

@@ -15,8 +15,9 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
-       cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, lab or files;
-                                            --write also puts its tables in docs/performance.md
+       cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
+                                            lab or files; --write also puts its tables in
+                                            docs/performance.md
 
 parts:";
 

@@ -21,6 +21,9 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
 /// Runs a group of the package that links the peers, and gives its tables.
 fn bench(sh: &Shell, group: &str) -> Result<String> {
     tools::peer_builders(sh)?;
+    if group == "patterson" {
+        tools::botan_worker(sh)?;
+    }
     let scratch = tempfile::tempdir()?;
     let tables = scratch.path().join("tables.md");
     cmd!(sh, "cargo run --release --locked --package codekem-bench -- {group} --markdown {tables}")

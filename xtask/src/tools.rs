@@ -128,6 +128,19 @@ pub fn peer_builders(sh: &Shell) -> Result<()> {
     library(sh, "libclang-dev")
 }
 
+/// Compiles the benchmark's worker for Botan, beside the others.
+pub fn botan_worker(sh: &Shell) -> Result<()> {
+    program(sh, "c++", "g++")?;
+    program(sh, "pkg-config", "pkg-config")?;
+    library(sh, "libbotan-2-dev")?;
+    let ask = |variable| cmd!(sh, "pkg-config --variable={variable} botan-2").read();
+    let (headers, libraries) = (ask("includedir")?, ask("libdir")?);
+    let dir = sh.create_dir(target_dir(sh).join("release"))?;
+    let compile = cmd!(sh, "c++ -std=c++17 -O2 -Wall -Wextra -Werror -pthread -isystem {headers}");
+    let inputs = ["bench/cpp/worker-botan.cpp".into(), format!("{libraries}/libbotan-2.a")];
+    Ok(compile.args(inputs).arg("-o").arg(dir.join("worker-botan")).run()?)
+}
+
 /// Fetches Bouncy Castle and compiles `HqcPeer` against it. Gives the class path that runs it.
 pub fn hqc_peer(sh: &Shell) -> Result<OsString> {
     program(sh, "javac", "default-jdk-headless")?;

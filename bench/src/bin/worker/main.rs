@@ -3,6 +3,7 @@
 mod hqc_kem;
 mod libmceliece;
 mod ours;
+mod patterson;
 mod pq_mceliece;
 mod pqcrypto;
 
@@ -20,6 +21,9 @@ fn run() -> Result<()> {
     let [scheme, implementation] = &arguments[..] else {
         bail!("usage: worker SCHEME IMPLEMENTATION")
     };
+    if let Some(size) = scheme.strip_prefix("goppa-") {
+        return serve(&mut patterson::Patterson::new(size)?);
+    }
     let scheme = scheme.parse()?;
     match implementation.as_str() {
         "codekem" => serve(&mut ours::Ours::new(scheme)?),
