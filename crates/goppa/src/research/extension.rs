@@ -6,6 +6,11 @@ use alloc::{vec, vec::Vec};
 use codekem_arch::Backend;
 use codekem_math::polynomial::{Polynomial, Ring};
 
+/// Where the search ends for some of the papers' m and t. It can take longer than all the rest
+/// of key generation.
+const FOUND: [((usize, usize), u16); 5] =
+    [((11, 50), 90), ((11, 51), 46), ((12, 62), 310), ((12, 66), 7), ((13, 315), 41)];
+
 /// The terms of F(y) below y^t, as exponents and coefficients, highest first.
 ///
 /// Where Classic McEliece has a set with this m and t, F is its polynomial. Otherwise F is the
@@ -25,8 +30,11 @@ pub fn extension(params: Params) -> Vec<(usize, u16)> {
         (f[0], f[t]) = (i % (1 << m), 1);
         f
     };
-    let ring = Ring::new(Backend::current(), m).expect("m was checked");
-    let f = (1..=u16::MAX).map(candidate).find(|f| ring.is_irreducible(&Polynomial::new(f)));
-    let f = f.expect("the search ends for every m and t that `Params` allows");
+    let search = || {
+        let ring = Ring::new(Backend::current(), m).expect("m was checked");
+        let i = (1..=u16::MAX).find(|&i| ring.is_irreducible(&Polynomial::new(&candidate(i))));
+        i.expect("for every m and t that `Params` allows, the search ends below 2000")
+    };
+    let f = candidate(FOUND.iter().find(|set| set.0 == (m, t)).map_or_else(search, |set| set.1));
     (0..t).rev().map(|exponent| (exponent, f[exponent])).filter(|term| term.1 != 0).collect()
 }

@@ -7,6 +7,7 @@ use codekem_arch::Backend;
 use codekem_goppa::research::mceliece::{self, Form};
 use codekem_goppa::research::patterson::Roots;
 use codekem_goppa::research::{Params, extension, niederreiter};
+use codekem_math::polynomial::is_irreducible;
 use rand::{SeedableRng, rngs::StdRng};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 use std::collections::HashMap;
@@ -72,13 +73,21 @@ fn goppa_polynomials_are_irreducible_and_not_just_free_of_roots() {
 
 #[test]
 fn the_extension_is_the_first_irreducible_candidate() {
-    for (m, t) in [(3, 2), (4, 2), (4, 3), (5, 4), (5, 5), (6, 4), (6, 5), (8, 4)] {
+    let tabulated = [(11, 50), (11, 51), (12, 62), (12, 66), (13, 315)];
+    for (m, t) in [(3, 2), (4, 2), (4, 3), (5, 4), (5, 5), (6, 4), (6, 5), (8, 4)]
+        .into_iter()
+        .chain(tabulated)
+    {
         let candidate = |i: usize| {
             let bits = |first| (first..16).step_by(t - 1).map(|j| (i + (i >> m)) >> j & 1);
             let middle = (0..t - 1).map(|first| bits(first).rfold(0, |sum, bit| sum << 1 | bit));
             [i % (1 << m)].into_iter().chain(middle).chain([1]).collect::<Vec<_>>()
         };
-        let mut f = (1..1 << 12).map(candidate).find(|f| !has_small_factor(m, f)).unwrap();
+        let irreducible = |f: &Vec<usize>| match t {
+            ..=5 => !has_small_factor(m, f),
+            _ => is_irreducible(m, &Vec::from_iter(f.iter().map(|&c| c as u16))),
+        };
+        let mut f = (1..1 << 12).map(candidate).find(irreducible).unwrap();
         extension(params((m, 1 << m, t))).iter().for_each(|&(i, c)| f[i] ^= usize::from(c));
         assert!(f[..t].iter().all(|&c| c == 0), "m = {m}, t = {t}");
     }
