@@ -1,0 +1,3 @@
+//! The firmware in its simulators, against the host library.
+
+mod simulators;

@@ -1,0 +1,35 @@
+/* What every scheme of the firmware shares. Nothing uses a heap or keeps state between calls.
+ *
+ * Build options:
+ *   CKEM_SMALL    QC-MDPC in the papers' memory, in VARIABLE TIME. The default is constant-time.
+ *   CKEM_PLAIN_C  No assembly. Constant time is then up to the compiler, and is lost on AVR.
+ */
+#ifndef CODEKEM_COMMON_H
+#define CODEKEM_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    CKEM_OK = 0,
+    /* The source of randomness failed, or keeps repeating itself. */
+    CKEM_ERROR_RANDOMNESS = 1,
+    /* An input is too long or too short. */
+    CKEM_ERROR_LENGTH = 2,
+    /* A key is malformed. */
+    CKEM_ERROR_KEY = 3,
+    /* The ciphertext is for another key, is damaged, or did not decode. */
+    CKEM_ERROR_DECRYPT = 4,
+    /* A chip's AES or SHA-256 engine reported a failure. */
+    CKEM_ERROR_ENGINE = 5,
+    /* An argument is out of range, or a stream was not begun. */
+    CKEM_ERROR_ARGUMENT = 6
+} ckem_status;
+
+/* A source of secret random bytes. `fill` returns 0 if it wrote them all. */
+typedef struct {
+    int (*fill)(void *context, uint8_t *out, size_t len);
+    void *context;
+} ckem_random;
+
+#endif

@@ -1,0 +1,12 @@
+#include "secret.h"
+
+void ckem_wipe(void *bytes, size_t len) {
+#ifdef __GNUC__
+    memset(bytes, 0, len);
+    __asm__ volatile("" : : "r"(bytes) : "memory");
+#else
+    for (volatile uint8_t *next = bytes; len > 0; len--) {
+        *next++ = 0;
+    }
+#endif
+}

@@ -1,0 +1,59 @@
+/* Handling secrets: masks in place of branches, and wiping. */
+#ifndef CKEM_SECRET_H
+#define CKEM_SECRET_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* The machine's word. Bit i of a string of limbs is bit i % 8 of its byte i / 8. */
+#ifdef __AVR__
+typedef uint8_t ckem_limb;
+#define CKEM_LIMB_BITS 8
+#else
+typedef uint32_t ckem_limb;
+#define CKEM_LIMB_BITS 32
+#endif
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "codekem's firmware needs a little-endian processor"
+#endif
+
+/* Which kernels are in assembly. */
+#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
+#define CKEM_AVR 1
+#elif defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#define CKEM_M4 1
+#endif
+
+/* The value, with what the optimiser knows of it forgotten. */
+static inline ckem_limb ckem_opaque(ckem_limb value) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(value));
+    return value;
+#else
+    volatile ckem_limb copy = value;
+    return copy;
+#endif
+}
+
+/* All ones if a < b, else zero. Both are below 2^15. */
+static inline ckem_limb ckem_less(uint16_t a, uint16_t b) {
+    ckem_limb top = ckem_opaque((ckem_limb)((uint16_t)(a - b) >> 8));
+    return (ckem_limb)(0u - ckem_opaque((ckem_limb)(top >> 7)));
+}
+
+/* All ones if a = b, else zero. Both are below 2^15. */
+static inline ckem_limb ckem_equal(uint16_t a, uint16_t b) {
+    return ckem_less(a ^ b, 1);
+}
+
+/* `a` where the mask is set, and `b` elsewhere. */
+static inline ckem_limb ckem_select(ckem_limb mask, ckem_limb a, ckem_limb b) {
+    return (ckem_limb)(b ^ (mask & (a ^ b)));
+}
+
+/* Writes zeros, in a way that the optimiser keeps. */
+void ckem_wipe(void *bytes, size_t len);
+
+#endif
