@@ -3,6 +3,7 @@
 mod demo;
 mod files;
 mod measure;
+mod table5;
 mod test;
 mod tools;
 
@@ -18,6 +19,7 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
                                             lab or files; --write also puts its tables in
                                             docs/performance.md
+       cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
 
@@ -46,6 +48,7 @@ fn main() -> Result<ExitCode> {
         }
         ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
+        ["table5"] => table5::run(&sh)?,
         _ => {
             eprintln!("{USAGE}");
             test::PARTS.iter().for_each(|part| eprintln!("  {:14} {}", part.name, part.about));

@@ -32,9 +32,9 @@ fn bench(sh: &Shell, group: &str) -> Result<String> {
 }
 
 /// Puts `tables` between the group's two marks.
-fn splice(page: &str, group: &str, tables: &str) -> Result<String> {
+pub fn splice(page: &str, group: &str, tables: &str) -> Result<String> {
     let (open, close) = (format!("<!-- {group} -->"), format!("<!-- /{group} -->"));
-    let missing = || format!("{PAGE} has no {open} followed by {close}");
+    let missing = || format!("the page has no {open} followed by {close}");
     let (before, rest) = page.split_once(&open).with_context(missing)?;
     let (_, after) = rest.split_once(&close).with_context(missing)?;
     Ok(format!("{before}{open}\n\n{}\n\n{close}{after}", tables.trim()))
