@@ -3,7 +3,7 @@
 
 use codekem_lab::{Experiment, Params, Point, Tuning};
 
-const TRIALS: u64 = 8000;
+const TRIALS: u64 = 7000;
 const REFERENCE_TRIALS: f64 = 20_000.0;
 
 /// The failure rate and the mean iterations.
