@@ -42,4 +42,30 @@ void ckem_ring_flip_all(uint16_t r, ckem_limb *error, const ckem_limb *syndrome,
 void ckem_ring_flip_each(uint16_t r, ckem_limb *error, ckem_limb *syndrome,
                          const uint8_t *positions, uint8_t count, uint8_t threshold);
 
+/* The parts of a sparse product, for callers with their own memory and any r below 2^15. A build
+ * with CKEM_AVR has none of them. */
+
+#define CKEM_TWICE_LIMBS(r) (2 * CKEM_LIMBS(r) + 1)
+
+/* Follows the element at the start of `twice` with a copy from bit r on, and then zeros, so that
+ * each of its rotations is a window of those CKEM_TWICE_LIMBS(r) limbs. */
+void ckem_ring_double(uint16_t r, ckem_limb *twice);
+
+/* sum += (the element in `twice`) * (the sum of x^position). Positions are below r, and may repeat.
+ * It reads `twice` at secret addresses, so that must be in RAM. */
+void ckem_ring_add_rotations(uint16_t r, ckem_limb *sum, const ckem_limb *twice,
+                             const uint8_t *positions, uint8_t count);
+
+/* Clears the bits of an element's last limb from r on. */
+static inline void ckem_ring_truncate(uint16_t r, ckem_limb *a) {
+    a[CKEM_LIMBS(r) - 1] &= (ckem_limb)((ckem_limb)-1 >> (0u - r) % CKEM_LIMB_BITS);
+}
+
+/* The limb that starts at bit `at` of a string. It reads the next limb even if it needs none. */
+static inline ckem_limb ckem_window(const ckem_limb *bits, unsigned at) {
+    const ckem_limb *low = bits + at / CKEM_LIMB_BITS;
+    unsigned shift = at % CKEM_LIMB_BITS;
+    return (ckem_limb)(low[0] >> shift | (ckem_limb)(low[1] << 1) << (CKEM_LIMB_BITS - 1 - shift));
+}
+
 #endif

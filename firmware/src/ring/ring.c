@@ -1,0 +1,55 @@
+/* Weights and sparse products. */
+#include "windows.h"
+
+#ifndef CKEM_AVR
+
+uint16_t ckem_ring_weight(uint16_t r, const ckem_limb *a) {
+    const ckem_limb ones = (ckem_limb)-1;
+    uint16_t weight = 0;
+    for (unsigned i = 0; i < CKEM_LIMBS((unsigned)r); i++) {
+        /* The sums of 2, 4 and 8 bits, and then of the bytes. */
+        ckem_limb x = (ckem_limb)(a[i] - (a[i] >> 1 & ones / 3));
+        x = (ckem_limb)((x & ones / 5) + (x >> 2 & ones / 5));
+        x = (ckem_limb)((x + (x >> 4)) & ones / 17);
+        weight += (uint16_t)((ckem_limb)(x * (ones / 255)) >> (CKEM_LIMB_BITS - 8));
+    }
+    return weight;
+}
+
+void ckem_ring_double(uint16_t r, ckem_limb *twice) {
+    const unsigned limbs = CKEM_LIMBS(r), spare = limbs * CKEM_LIMB_BITS - r;
+    const ckem_limb first = twice[0];
+    twice[limbs] = twice[2 * limbs] = 0;
+    /* Downwards, so that the zero after the element is read before it is overwritten. */
+    for (unsigned i = limbs; i-- > 0;) {
+        twice[limbs + i] = ckem_window(twice + i, spare);
+    }
+    twice[limbs - 1] |= (ckem_limb)((ckem_limb)(first << 1) << (CKEM_LIMB_BITS - 1 - spare));
+}
+
+void ckem_ring_add_rotations(uint16_t r, ckem_limb *sum, const ckem_limb *twice,
+                             const uint8_t *positions, uint8_t count) {
+    const unsigned limbs = CKEM_LIMBS(r);
+    if (count % 2 != 0) {
+        const unsigned at = r - ckem_position(positions, --count);
+        for (unsigned i = 0; i < limbs; i++) {
+            sum[i] ^= ckem_window(twice + i, at);
+        }
+    }
+    for (unsigned i = 0; i < count; i += 2) {
+        ckem_add_two_windows(sum, twice, r - ckem_position(positions, i),
+                             r - ckem_position(positions, i + 1), limbs);
+    }
+    ckem_ring_truncate(r, sum);
+}
+
+void ckem_ring_add_sparse(uint16_t r, ckem_limb *sum, const ckem_limb *a, const uint8_t *positions,
+                          uint8_t count) {
+    ckem_limb twice[CKEM_TWICE_LIMBS(CKEM_MAX_R)];
+    memcpy(twice, a, CKEM_LIMBS(r) * sizeof *a);
+    ckem_ring_double(r, twice);
+    ckem_ring_add_rotations(r, sum, twice, positions, count);
+    ckem_wipe(twice, CKEM_TWICE_LIMBS(r) * sizeof *twice);
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* windows.h for the Cortex-M4.
+ *
+ * One UMAAL shifts a word of a string by a secret distance. With m = 2^k - 1, `umaal w, c, w, m`
+ * makes c:w = w * 2^k + c, so w takes in the carry c and leaves the next one there. A window that
+ * starts s bits into a word has k = 32 - s, and its first carry is that word shifted down by s.
+ */
+#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+
+    .syntax unified
+    .thumb
+
+.macro function name
+    .section .text.\name, "ax", %progbits
+    .global \name
+    .type \name, %function
+    .balign 4
+\name:
+.endm
+
+/* Turns the bit offset in \at into a pointer to the window's second word. Uses r10. */
+.macro open at, m, carry
+    and     r10, \at, #31
+    lsr     \at, \at, #5
+    add     \at, r1, \at, lsl #2
+    ldr     \carry, [\at], #4
+    mvn     \m, #0
+    lsr     \m, \m, r10
+    lsr     \carry, \carry, r10
+.endm
+
+.macro shift m, carry, words:vararg
+    .irp word, \words
+    umaal   \word, \carry, \word, \m
+    .endr
+.endm
+
+/* Adds a window's next three words to r8, r9 and r10. */
+.macro add_three at, m, carry
+    ldm     \at!, {r11, r12, lr}
+    shift   \m, \carry, r11, r12, lr
+    eor     r8, r8, r11
+    eor     r9, r9, r12
+    eor     r10, r10, lr
+.endm
+
+/* r0 is the sum, and r1 counts words. The windows are in r2, r4, r5 and in r3, r6, r7. */
+function ckem_add_two_windows
+    push    {r4-r11, lr}
+    open    r2, r4, r5
+    open    r3, r6, r7
+    ldr     r1, [sp, #36]
+    b       2f
+1:  .rept 4
+    ldm     r0, {r8, r9, r10}
+    add_three r2, r4, r5
+    add_three r3, r6, r7
+    stm     r0!, {r8, r9, r10}
+    .endr
+2:  subs    r1, #12
+    bhs     1b
+    adds    r1, #12
+    beq     4f
+3:  ldr     r8, [r0]
+    ldr     r11, [r2], #4
+    ldr     r12, [r3], #4
+    shift   r4, r5, r11
+    shift   r6, r7, r12
+    eor     r8, r8, r11
+    eor     r8, r8, r12
+    str     r8, [r0], #4
+    subs    r1, #1
+    bne     3b
+4:  pop     {r4-r11, pc}
+    .size ckem_add_two_windows, . - ckem_add_two_windows
+
+/* r0 is the row, r2 the position and r3 the count. The row passes through r5 to r12. */
+function ckem_gather_windows
+    push    {r4-r11, lr}
+1:  ldrh    r5, [r2], #2
+    open    r5, lr, r4
+    ldm     r5, {r5-r12}
+    shift   lr, r4, r5, r6, r7, r8, r9, r10, r11, r12
+    stm     r0!, {r5-r12}
+    subs    r3, #1
+    bne     1b
+    pop     {r4-r11, pc}
+    .size ckem_gather_windows, . - ckem_gather_windows
+
+#endif
