@@ -53,6 +53,18 @@ static inline ckem_limb ckem_select(ckem_limb mask, ckem_limb a, ckem_limb b) {
     return (ckem_limb)(b ^ (mask & (a ^ b)));
 }
 
+/* The byte with a one at bit `at` % 8. AVR shifts by a variable in a loop, so it multiplies. */
+static inline uint8_t ckem_bit(uint8_t at) {
+#ifdef __AVR__
+    uint8_t low = ckem_opaque((uint8_t)((at & 1) + 1));
+    uint8_t middle = ckem_opaque((uint8_t)((at & 2) + (ckem_opaque(at & 2) >> 1) + 1));
+    uint8_t high = ckem_opaque((uint8_t)(15 * ckem_opaque((at & 4) >> 2) + 1));
+    return (uint8_t)(low * middle * high);
+#else
+    return (uint8_t)(1u << at % 8);
+#endif
+}
+
 /* Writes zeros, in a way that the optimiser keeps. */
 void ckem_wipe(void *bytes, size_t len);
 

@@ -3,6 +3,8 @@
 
 mod build;
 mod chip;
+pub mod figures;
+pub mod qcmdpc_mceliece;
 
 pub use build::{Build, Core, compile_for_host};
 pub use chip::{Chip, Run};

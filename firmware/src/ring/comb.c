@@ -1,6 +1,8 @@
 /* The base of the dense product in plain C: a comb with a window of four bits. */
 #include "karatsuba.h"
 
+#ifndef CKEM_AVR
+
 /* out = a << bits, of n limbs. `out` may be `a`. */
 static void shift(ckem_limb *out, const ckem_limb *a, size_t n, unsigned bits) {
     ckem_limb carry = 0;
@@ -36,3 +38,5 @@ void ckem_base_product(ckem_limb *product, const ckem_limb *a, const ckem_limb *
         }
     }
 }
+
+#endif

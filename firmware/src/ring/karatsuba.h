@@ -8,10 +8,11 @@
 /* The most limbs that the base kernel takes, at least 20 bytes, and the limbs of its scratch. */
 #ifdef __AVR__
 #define CKEM_BASE_LIMBS 20
+#define CKEM_BASE_SCRATCH (16 * 21 + 2 * 40)
 #else
 #define CKEM_BASE_LIMBS 10
-#endif
 #define CKEM_BASE_SCRATCH (16 * (CKEM_BASE_LIMBS + 1))
+#endif
 
 /* The limbs of scratch for factors of n limbs, up to 256 times the base. Each level takes half its
  * length, rounded up, twice. */

@@ -1,8 +1,6 @@
 /* Weights and sparse products. */
 #include "windows.h"
 
-#ifndef CKEM_AVR
-
 uint16_t ckem_ring_weight(uint16_t r, const ckem_limb *a) {
     const ckem_limb ones = (ckem_limb)-1;
     uint16_t weight = 0;
@@ -15,6 +13,8 @@ uint16_t ckem_ring_weight(uint16_t r, const ckem_limb *a) {
     }
     return weight;
 }
+
+#ifndef CKEM_AVR
 
 void ckem_ring_double(uint16_t r, ckem_limb *twice) {
     const unsigned limbs = CKEM_LIMBS(r), spare = limbs * CKEM_LIMB_BITS - r;

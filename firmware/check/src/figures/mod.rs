@@ -1,0 +1,3 @@
+//! The figures of docs/firmware.md, by group.
+
+pub mod avr;

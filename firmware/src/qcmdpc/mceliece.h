@@ -1,0 +1,25 @@
+/* What the parts of QC-MDPC McEliece share. */
+#ifndef CKEM_MCELIECE_H
+#define CKEM_MCELIECE_H
+
+#include "code.h"
+#include "codekem/qcmdpc_mceliece.h"
+
+#define R 4800
+#define D 45
+#define T 84
+/* A block of r bits fills whole limbs. */
+#define BYTES (R / 8)
+#define LIMBS (R / CKEM_LIMB_BITS)
+
+/* A caller's bytes may serve as limbs only where limbs are bytes. Elsewhere they are copied. */
+#define BYTES_ARE_LIMBS (CKEM_LIMB_BITS == 8)
+
+/* sum += a, of `len` bytes. */
+static inline void add_bytes(uint8_t *sum, const void *a, size_t len) {
+    for (const uint8_t *next = a, *end = next + len; next != end;) {
+        *sum++ ^= *next++;
+    }
+}
+
+#endif
