@@ -68,4 +68,22 @@ static inline uint8_t ckem_bit(uint8_t at) {
 /* Writes zeros, in a way that the optimiser keeps. */
 void ckem_wipe(void *bytes, size_t len);
 
+/* Wipes `len` bytes below the caller's frame, where its callees kept locals and spilled registers.
+ * The callee that handled the secrets must be CKEM_NOINLINE. */
+void ckem_wipe_stack(size_t len);
+#define CKEM_MAX_WIPED_STACK 1024
+
+#ifdef __GNUC__
+#define CKEM_NOINLINE __attribute__((noinline))
+#else
+#define CKEM_NOINLINE
+#endif
+
+/* Four bytes at any alignment. */
+static inline uint32_t ckem_word_at(const uint8_t *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 #endif
