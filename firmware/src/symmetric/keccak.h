@@ -1,0 +1,29 @@
+/* SHA-3 and SHAKE256 (FIPS 202). The caller wipes the sponge, and the stack below its frame. */
+#ifndef CKEM_KECCAK_H
+#define CKEM_KECCAK_H
+
+#include "../secret.h"
+
+typedef enum { CKEM_SHA3_256, CKEM_SHA3_512, CKEM_SHAKE256 } ckem_keccak_function;
+
+typedef struct {
+    /* Lane x + 5y is two words: its even bits, then its odd bits. Rotating a lane is then
+     * rotating each word. */
+    uint32_t state[25][2];
+    /* The block that is being read or written, as plain bytes. */
+    uint32_t block[136 / 4];
+    size_t rate, used;
+    uint8_t suffix;
+} ckem_keccak;
+
+void ckem_keccak_begin(ckem_keccak *sponge, ckem_keccak_function function);
+void ckem_keccak_absorb(ckem_keccak *sponge, const void *bytes, size_t len);
+
+/* Gives the next bytes of the output. The first call ends the input. */
+void ckem_keccak_squeeze(ckem_keccak *sponge, void *out, size_t len);
+
+/* The kernel: Keccak-f[1600]. */
+void ckem_keccak_permute(uint32_t state[25][2]);
+extern const uint32_t ckem_keccak_round_constants[24][2];
+
+#endif
