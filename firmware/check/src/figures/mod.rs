@@ -1,3 +1,5 @@
 //! The figures of docs/firmware.md, by group.
 
 pub mod avr;
+pub mod hqc;
+pub mod mceliece;
