@@ -33,10 +33,10 @@ static void count_votes(uint32_t *votes, const uint32_t *received) {
         uint32_t copies[CKEM_HQC_COPIES];
         for (unsigned copy = 0; copy < CKEM_HQC_COPIES; copy++) {
             const uint32_t *limb = received + 4 * copy + first / 32;
-            copies[copy] = (limb[0] >> first % 32 & 0xffff) | limb[SYMBOL_LIMBS] >> first % 32
-                                                                                        << 16;
+            uint32_t low = limb[0] >> first % 32, high = limb[SYMBOL_LIMBS] >> first % 32;
+            copies[copy] = (low & 0xffff) | high << 16;
         }
-        /* A full adder. */
+        /* A full adder sums the three copies. */
         uint32_t ones = copies[0] ^ copies[1] ^ copies[2];
         uint32_t twos = (copies[0] & copies[1]) | (copies[2] & ~ones);
         for (unsigned j = first; j < first + 16; j++, ones >>= 1, twos >>= 1) {

@@ -13,6 +13,8 @@
 #define MAX_ATTEMPTS 512
 /* What marks a stream as begun. Memory that was never set is unlikely to hold it. */
 #define BEGUN 0x4d634565u
+/* More than `absorb` needs, even unoptimised. Wiping more would slow small pieces down. */
+#define UPDATE_STACK 192
 #define HASH_BYTES 32
 #define SIZES 5
 
@@ -195,7 +197,7 @@ ckem_status ckem_mceliece_begin(ckem_mceliece_stream *stream, ckem_mceliece_set 
 
 ckem_status ckem_mceliece_update(ckem_mceliece_stream *stream, const uint8_t *piece, size_t len) {
     const parameters *p = under_way(stream);
-    return leave(stream, p ? absorb(stream, p, piece, len) : CKEM_ERROR_ARGUMENT, 128);
+    return leave(stream, p ? absorb(stream, p, piece, len) : CKEM_ERROR_ARGUMENT, UPDATE_STACK);
 }
 
 ckem_status ckem_mceliece_finish(ckem_mceliece_stream *stream, uint8_t *ciphertext,

@@ -80,6 +80,7 @@ fn each_side_decapsulates_the_other_in_every_build_at_every_alignment() {
         let (_, key) = hqc.load(secret.as_bytes());
         let (run, found) = hqc.decapsulate(&key, &ciphertext);
         assert_eq!((run.result, &*found), (0, shared.as_bytes()));
+        assert_alike(&[run, hqc.decapsulate(&key, &bytes(102, 4433)).0]);
     }
 }
 
@@ -217,6 +218,27 @@ fn each_failure_is_named_and_leaves_zeros() {
     for byte in [0, 0xff] {
         let (run, found) = hqc.decapsulate(&[byte; KEY_LEN], &bytes(1, 4433));
         assert_eq!((run.result, found), (ARGUMENT, vec![0; 32]));
+    }
+}
+
+/// NIST's generator gives other bytes if they are requested in other sizes.
+#[test]
+fn randomness_is_requested_in_the_hosts_sizes() {
+    let chip = &mut Hqc::new(FAST).chip;
+    let [first, second] = [4433, 32].map(|len| chip.reserve(len));
+    let public_key = chip.put(keys(0).0.as_bytes());
+    // A request for more than is left takes nothing.
+    for (len, left) in [(15, [15, 15]), (31, [31, 15])] {
+        let calls =
+            [("generate", &[first, second][..]), ("encapsulate", &[first, second, public_key])];
+        let found = calls.map(|(name, arguments)| {
+            let next = chip.put(&bytes(1, len as usize));
+            let pool = chip.structure(&[next, len]);
+            let random = chip.structure(&[chip.symbol("probe_fill"), pool]);
+            chip.call(&format!("ckem_hqc1_{name}"), &[arguments, &[random]].concat());
+            chip.get(pool + 4, 1)[0]
+        });
+        assert_eq!(found, left);
     }
 }
 

@@ -160,6 +160,13 @@ fn a_failed_or_stuck_source_is_an_error() {
         let failed = chip.begin(0, &pool);
         assert_ended(chip, failed, RANDOMNESS);
     }
+    // An attempt is one request, as NIST's generator needs: a pool one byte short loses none.
+    let next = chip.chip.put(&bytes(1, 255));
+    let pool = chip.chip.structure(&[next, 255]);
+    let random = chip.chip.structure(&[chip.chip.symbol("probe_fill"), pool]);
+    assert_eq!(chip.call("begin", &[0, random]).result, RANDOMNESS);
+    assert_eq!(chip.chip.get(pool + 4, 1), [255]);
+
     // This source returns 0 and writes nothing: it asks for the length of a set that is unknown.
     let idle = "ckem_mceliece_public_key_bytes";
     let random = chip.chip.structure(&[chip.chip.symbol(idle), SETS.len() as u32]);
