@@ -11,7 +11,9 @@ void ckem_wipe(void *bytes, size_t len) {
 #endif
 }
 
+#ifndef CKEM_AVR
 CKEM_NOINLINE void ckem_wipe_stack(size_t len) {
     uint8_t below[CKEM_MAX_WIPED_STACK];
     ckem_wipe(below + sizeof below - len, len);
 }
+#endif

@@ -39,8 +39,14 @@ static inline ckem_limb ckem_opaque(ckem_limb value) {
 
 /* All ones if a < b, else zero. Both are below 2^15. */
 static inline ckem_limb ckem_less(uint16_t a, uint16_t b) {
+#ifdef CKEM_AVR
+    ckem_limb mask;
+    __asm__("cp %A1, %A2 \n cpc %B1, %B2 \n sbc %0, %0" : "=r"(mask) : "r"(a), "r"(b));
+    return mask;
+#else
     ckem_limb top = ckem_opaque((ckem_limb)((uint16_t)(a - b) >> 8));
     return (ckem_limb)(0u - ckem_opaque((ckem_limb)(top >> 7)));
+#endif
 }
 
 /* All ones if a = b, else zero. Both are below 2^15. */
@@ -53,13 +59,13 @@ static inline ckem_limb ckem_select(ckem_limb mask, ckem_limb a, ckem_limb b) {
     return (ckem_limb)(b ^ (mask & (a ^ b)));
 }
 
-/* The byte with a one at bit `at` % 8. AVR shifts by a variable in a loop, so it multiplies. */
+/* The byte with a one at bit `at` % 8. */
 static inline uint8_t ckem_bit(uint8_t at) {
-#ifdef __AVR__
-    uint8_t low = ckem_opaque((uint8_t)((at & 1) + 1));
-    uint8_t middle = ckem_opaque((uint8_t)((at & 2) + (ckem_opaque(at & 2) >> 1) + 1));
-    uint8_t high = ckem_opaque((uint8_t)(15 * ckem_opaque((at & 4) >> 2) + 1));
-    return (uint8_t)(low * middle * high);
+#ifdef CKEM_AVR
+    /* A shift by a variable would be a loop. This is 1 or 2, times 1 or 4, times 1 or 16. */
+    uint8_t bit = (uint8_t)((at & 1) + 1);
+    bit = (uint8_t)(bit * (3 * ckem_opaque(at >> 1 & 1) + 1));
+    return (uint8_t)(bit * (15 * ckem_opaque(at >> 2 & 1) + 1));
 #else
     return (uint8_t)(1u << at % 8);
 #endif
@@ -69,7 +75,8 @@ static inline uint8_t ckem_bit(uint8_t at) {
 void ckem_wipe(void *bytes, size_t len);
 
 /* Wipes `len` bytes below the caller's frame, where its callees kept locals and spilled registers.
- * The callee that handled the secrets must be CKEM_NOINLINE. */
+ * The callee that handled the secrets must be CKEM_NOINLINE. With CKEM_AVR it takes any `len`, and
+ * uses no more stack than that. */
 void ckem_wipe_stack(size_t len);
 #define CKEM_MAX_WIPED_STACK 1024
 

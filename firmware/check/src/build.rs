@@ -65,7 +65,7 @@ impl Build {
     }
 
     /// An ELF file with `symbols`, all that they need, and nothing else.
-    pub(crate) fn link(self, symbols: &[&str]) -> Vec<u8> {
+    pub fn link(self, symbols: &[&str]) -> Vec<u8> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let (directory, count) = (self.directory(), COUNT.fetch_add(1, Ordering::Relaxed));
         let image = directory.join(format!("probe-{}-{count}.elf", std::process::id()));

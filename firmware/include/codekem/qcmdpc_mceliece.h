@@ -5,7 +5,8 @@
  *
  * Keys and ciphertexts are those of the host's `qcmdpc-mceliece-4800`, without their first line,
  * and without the length that ends a textbook ciphertext. Buffers may have any alignment, and may
- * overlap only where a function says so.
+ * overlap only where a function says so. Those that are written must be in uncached RAM, since
+ * the error is added at secret addresses.
  */
 #ifndef CODEKEM_QCMDPC_MCELIECE_H
 #define CODEKEM_QCMDPC_MCELIECE_H
@@ -27,7 +28,8 @@ extern "C" {
 ckem_status ckem_qcmdpc_mceliece_encrypt(uint8_t *ciphertext, const uint8_t *message,
                                          const uint8_t *public_key, const ckem_random *random);
 
-/* Decrypts in place of a workspace: `ciphertext` is OVERWRITTEN with zeros.
+/* Decrypts, with `ciphertext` as its workspace: that is OVERWRITTEN, and ends as zeros.
+ * A key is malformed if a position is r or more, or is repeated within its block.
  * After CKEM_ERROR_KEY, nothing has been written. After CKEM_ERROR_DECRYPT, `message` is zeros. */
 ckem_status ckem_qcmdpc_mceliece_decrypt(uint8_t *message, uint8_t *ciphertext,
                                          const uint8_t *secret_key);
@@ -48,6 +50,7 @@ ckem_status ckem_qcmdpc_mceliece_begin(ckem_qcmdpc_mceliece_stream *stream, uint
                                        const uint8_t *public_key, const ckem_random *random);
 
 /* Turns the message's next `len` bytes into the ciphertext's next `len`. `out` may be `in`.
+ * Most of the work falls on every 20th byte, so a UART needs a buffer or flow control.
  * More than 600 in all is CKEM_ERROR_LENGTH, which writes nothing and abandons the stream. */
 ckem_status ckem_qcmdpc_mceliece_update(ckem_qcmdpc_mceliece_stream *stream, uint8_t *out,
                                         const uint8_t *in, size_t len);

@@ -15,11 +15,4 @@
 /* A caller's bytes may serve as limbs only where limbs are bytes. Elsewhere they are copied. */
 #define BYTES_ARE_LIMBS (CKEM_LIMB_BITS == 8)
 
-/* sum += a, of `len` bytes. */
-static inline void add_bytes(uint8_t *sum, const void *a, size_t len) {
-    for (const uint8_t *next = a, *end = next + len; next != end;) {
-        *sum++ ^= *next++;
-    }
-}
-
 #endif

@@ -12,11 +12,17 @@ static const struct ckem_qcmdpc_set set = {
     .thresholds = {28, 26, 24, 22, 20},
 };
 
-ckem_status ckem_qcmdpc_mceliece_decrypt(uint8_t *message, uint8_t *ciphertext,
+/* How deep `decrypt` goes. Its callees wipe their buffers, but not the registers that they save. */
+#if !defined(CKEM_AVR)
+#define DEPTH CKEM_MAX_WIPED_STACK
+#elif defined(CKEM_SMALL)
+#define DEPTH (BYTES + 150)
+#else
+#define DEPTH (4 * BYTES + 320)
+#endif
+
+static CKEM_NOINLINE ckem_status decrypt(uint8_t *message, uint8_t *ciphertext,
                                          const uint8_t *secret_key) {
-    if (!ckem_is_secret_key(&set, secret_key)) {
-        return CKEM_ERROR_KEY;
-    }
     struct {
 #if !BYTES_ARE_LIMBS
         ckem_limb word[2 * LIMBS];
@@ -42,4 +48,14 @@ ckem_status ckem_qcmdpc_mceliece_decrypt(uint8_t *message, uint8_t *ciphertext,
     ckem_wipe(ciphertext, 2 * BYTES);
     ckem_wipe(&work, sizeof work);
     return (ckem_status)ckem_select(decoded, CKEM_OK, CKEM_ERROR_DECRYPT);
+}
+
+ckem_status ckem_qcmdpc_mceliece_decrypt(uint8_t *message, uint8_t *ciphertext,
+                                         const uint8_t *secret_key) {
+    if (!ckem_is_secret_key(&set, secret_key)) {
+        return CKEM_ERROR_KEY;
+    }
+    ckem_status status = decrypt(message, ciphertext, secret_key);
+    ckem_wipe_stack(DEPTH);
+    return status;
 }

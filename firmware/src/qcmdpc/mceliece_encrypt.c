@@ -8,6 +8,17 @@ typedef ckem_qcmdpc_mceliece_stream stream_state;
 #define PIECE sizeof(((stream_state *)0)->piece)
 #define PIECE_LIMBS (PIECE / sizeof(ckem_limb))
 
+/* sum += a, of `len` bytes. */
+static void add_bytes(uint8_t *sum, const ckem_limb *a, size_t len) {
+#if BYTES_ARE_LIMBS
+    ckem_add(sum, sum, a, len);
+#else
+    for (size_t i = 0; i < len; i++) {
+        sum[i] ^= ((const uint8_t *)a)[i];
+    }
+#endif
+}
+
 /* Adds to `out` the error's `len` bytes from byte `first` on. */
 static void add_error(uint8_t *out, const uint8_t *error, uint16_t first, uint16_t len) {
     for (uint8_t i = 0; i < T; i++) {

@@ -3,16 +3,7 @@
 /* sum = the first `low` limbs of a + its next `high`, which are as many or one fewer. */
 static void add_halves(ckem_limb *sum, const ckem_limb *a, size_t low, size_t high) {
     sum[low - 1] = a[low - 1];
-    for (const ckem_limb *upper = a + low, *end = upper + high; upper != end;) {
-        *sum++ = *a++ ^ *upper++;
-    }
-}
-
-/* sum += a, of n limbs. */
-static void add(ckem_limb *sum, const ckem_limb *a, size_t n) {
-    for (const ckem_limb *end = a + n; a != end;) {
-        *sum++ ^= *a++;
-    }
+    ckem_add(sum, a, a + low, high);
 }
 
 void ckem_karatsuba(ckem_limb *product, const ckem_limb *a, const ckem_limb *b, size_t n,
@@ -29,7 +20,12 @@ void ckem_karatsuba(ckem_limb *product, const ckem_limb *a, const ckem_limb *b, 
     ckem_karatsuba(middle, product, product + low, low, deeper);
     ckem_karatsuba(product, a, b, low, deeper);
     ckem_karatsuba(product + 2 * low, a + low, b + low, high, deeper);
-    add(middle, product, 2 * low);
-    add(middle, product + 2 * low, 2 * high);
-    add(product + low, middle, n);
+
+    /* The outer terms fill four quarters. The inner two both need their own sum, so make it once.
+     */
+    ckem_limb *second = product + low, *third = second + low;
+    ckem_add(third, third, second, low);
+    ckem_add(second, third, product, low);
+    ckem_add(third, third, third + low, 2 * high - low);
+    ckem_add(second, second, middle, 2 * low);
 }

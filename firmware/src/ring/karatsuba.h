@@ -18,6 +18,17 @@
  * length, rounded up, twice. */
 #define CKEM_KARATSUBA_SCRATCH(n) (2 * (n) + 16 + CKEM_BASE_SCRATCH)
 
+/* sum = a + b, of n limbs. `sum` may be `a` or `b`. */
+#ifdef CKEM_AVR
+void ckem_add(ckem_limb *sum, const ckem_limb *a, const ckem_limb *b, size_t n);
+#else
+static inline void ckem_add(ckem_limb *sum, const ckem_limb *a, const ckem_limb *b, size_t n) {
+    for (const ckem_limb *end = a + n; a != end;) {
+        *sum++ = *a++ ^ *b++;
+    }
+}
+#endif
+
 /* product = a * b, of 2n limbs, for n from 1 to CKEM_BASE_LIMBS. Only `a` and `b` may overlap. */
 void ckem_base_product(ckem_limb *product, const ckem_limb *a, const ckem_limb *b, size_t n,
                        ckem_limb *scratch);

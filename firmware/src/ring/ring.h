@@ -28,7 +28,7 @@ static inline uint16_t ckem_position(const uint8_t *positions, unsigned i) {
 /* The number of ones. */
 uint16_t ckem_ring_weight(uint16_t r, const ckem_limb *a);
 
-/* sum += a * (the sum of x^position). `sum` may be `a`. */
+/* sum += a * (the sum of x^position). `sum` may be `a`, except in AVR's small build. */
 void ckem_ring_add_sparse(uint16_t r, ckem_limb *sum, const ckem_limb *a, const uint8_t *positions,
                           uint8_t count);
 

@@ -1,5 +1,7 @@
 //! The firmware in its simulators, against the host library.
 
+mod avr_kernels;
 mod hqc;
 mod mceliece_stream;
+mod qcmdpc_mceliece;
 mod simulators;

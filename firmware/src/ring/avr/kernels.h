@@ -28,12 +28,16 @@
 #define ZL r30
 #define ZH r31
 
-/* Starts a function that may use every register. */
-.macro function name
+.macro entry_point name
     .section .text.\name, "ax", @progbits
     .global \name
     .type \name, @function
 \name:
+.endm
+
+/* Starts a function that may use every register, and ends in `return`. */
+.macro function name
+    entry_point \name
     .irp i, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
         push \i
     .endr
