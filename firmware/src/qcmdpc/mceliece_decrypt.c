@@ -12,10 +12,8 @@ static const struct ckem_qcmdpc_set set = {
     .thresholds = {28, 26, 24, 22, 20},
 };
 
-/* How deep `decrypt` goes. Its callees wipe their buffers, but not the registers that they save. */
-#if !defined(CKEM_AVR)
-#define DEPTH CKEM_MAX_WIPED_STACK
-#elif defined(CKEM_SMALL)
+/* The stack that `decrypt` takes on AVR. */
+#ifdef CKEM_SMALL
 #define DEPTH (BYTES + 150)
 #else
 #define DEPTH (4 * BYTES + 320)
@@ -56,6 +54,6 @@ ckem_status ckem_qcmdpc_mceliece_decrypt(uint8_t *message, uint8_t *ciphertext,
         return CKEM_ERROR_KEY;
     }
     ckem_status status = decrypt(message, ciphertext, secret_key);
-    ckem_wipe_stack(DEPTH);
+    WIPE_CALLEES(DEPTH);
     return status;
 }

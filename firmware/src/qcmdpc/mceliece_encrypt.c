@@ -30,7 +30,7 @@ static void add_error(uint8_t *out, const uint8_t *error, uint16_t first, uint16
 }
 
 /* Adds q times the piece that is byte `first` on of the message, a piece of q at a time. */
-static void add_piece(const stream_state *stream, uint16_t first) {
+static CKEM_NOINLINE void add_piece(const stream_state *stream, uint16_t first) {
     struct {
 #if !BYTES_ARE_LIMBS
         ckem_limb m[PIECE_LIMBS], q[PIECE_LIMBS];
@@ -60,6 +60,7 @@ ckem_status ckem_qcmdpc_mceliece_begin(stream_state *stream, uint8_t *second_hal
         stream->second_half = memset(second_half, 0, BYTES);
         add_error(second_half, stream->error, BYTES, BYTES);
     }
+    WIPE_CALLEES(64);
     return status;
 }
 
@@ -72,8 +73,10 @@ ckem_status ckem_qcmdpc_mceliece_update(stream_state *stream, uint8_t *out, cons
         ckem_qcmdpc_mceliece_abandon(stream);
         return CKEM_ERROR_LENGTH;
     }
+    uint8_t at = (uint8_t)(stream->received % PIECE);
+    const int fills_a_piece = at + len >= PIECE;
     /* The piece starts as the error's bytes, and the message's replace them as they are used. */
-    for (uint8_t at = (uint8_t)(stream->received % PIECE); len > 0; len--) {
+    for (; len > 0; len--) {
         if (at == 0) {
             memset(stream->piece, 0, PIECE);
             add_error(stream->piece, stream->error, stream->received, PIECE);
@@ -87,6 +90,7 @@ ckem_status ckem_qcmdpc_mceliece_update(stream_state *stream, uint8_t *out, cons
             at = 0;
         }
     }
+    WIPE_CALLEES(fills_a_piece ? 2 * PIECE + CKEM_BASE_SCRATCH + 64 : 24);
     return CKEM_OK;
 }
 
@@ -135,21 +139,21 @@ ckem_status ckem_qcmdpc_mceliece_encrypt(uint8_t *ciphertext, const uint8_t *mes
         ckem_limb product[2 * LIMBS], scratch[CKEM_KARATSUBA_SCRATCH(LIMBS)];
     } work;
     ckem_status status = ckem_sample(work.error, T, 2 * R, random);
-    if (status != CKEM_OK) {
-        return status;
-    }
+    if (status == CKEM_OK) {
 #if BYTES_ARE_LIMBS
-    ckem_karatsuba(work.product, message, public_key, LIMBS, work.scratch);
+        ckem_karatsuba(work.product, message, public_key, LIMBS, work.scratch);
 #else
-    ckem_karatsuba(work.product, memcpy(work.m, message, BYTES), memcpy(work.q, public_key, BYTES),
-                   LIMBS, work.scratch);
+        ckem_karatsuba(work.product, memcpy(work.m, message, BYTES),
+                       memcpy(work.q, public_key, BYTES), LIMBS, work.scratch);
 #endif
-    memmove(ciphertext, message, BYTES);
-    memcpy(ciphertext + BYTES, work.product, BYTES);
-    add_bytes(ciphertext + BYTES, work.product + LIMBS, BYTES);
-    add_error(ciphertext, work.error, 0, 2 * BYTES);
-    ckem_wipe(&work, sizeof work);
-    return CKEM_OK;
+        memmove(ciphertext, message, BYTES);
+        memcpy(ciphertext + BYTES, work.product, BYTES);
+        add_bytes(ciphertext + BYTES, work.product + LIMBS, BYTES);
+        add_error(ciphertext, work.error, 0, 2 * BYTES);
+        ckem_wipe(&work, sizeof work);
+    }
+    WIPE_CALLEES(256);
+    return status;
 }
 
 #endif

@@ -189,9 +189,11 @@ fn encryption_shows_nothing_of_the_key_the_message_or_the_error() {
         let whole = device.encrypt(&key, &message, &pool(&error));
         let pieces = device.encrypt_in_pieces(&key, &message, &pool(&error), 50);
         assert_eq!(whole.1, pieces.1);
-        (whole.0, pieces.0)
+        [vec![whole.0], pieces.0].concat()
     });
-    assert!(runs.iter().all(|run| *run == runs[0]));
+    for (i, (run, first)) in runs.iter().flat_map(|it| it.iter().zip(&runs[0]).enumerate()) {
+        assert_eq!(run, first, "call {i}");
+    }
 }
 
 #[test]
