@@ -57,6 +57,8 @@ pub enum Command {
     /// Run the papers' own schemes, which are for study only
     #[command(subcommand)]
     Research(crate::research::Command),
+    /// Use a microcontroller or an FPGA on a serial port
+    Device(crate::device::Command),
     /// Print a shell's completion script
     Completions {
         /// The shell

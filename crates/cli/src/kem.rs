@@ -4,7 +4,7 @@ use crate::args::{Kem, Usage};
 use crate::streams::{self, Input, cannot_write, is_standard, print, write_key_pair};
 use crate::terminal::Progress;
 use anyhow::{Context, Result, bail, ensure};
-use codekem::kem::{self, PublicKey, SecretKey, SharedSecret};
+use codekem::kem::{self, PublicKey, SecretKey};
 use codekem::{Error, Scheme, SysRng};
 use codekem_kat::Drbg;
 use std::io::{self, IsTerminal, Read, Write};
@@ -23,13 +23,14 @@ pub fn run(command: Kem) -> Result<()> {
             streams::check_stdin([&sk, &ct])?;
             let key = read(Input::open(&sk)?, of.scheme, SECRET_KEY)?;
             let ciphertext = read(Input::open(&ct)?, of.scheme, CIPHERTEXT)?;
-            print_secret(&SecretKey::from_bytes(of.scheme, &key)?.decapsulate(&ciphertext)?)
+            let secret = SecretKey::from_bytes(of.scheme, &key)?.decapsulate(&ciphertext)?;
+            print_secret(secret.as_bytes())
         }
         Kem::Kat { of, count } => kat(of.scheme, count),
     }
 }
 
-fn file_name(path: &Path) -> Result<&Path> {
+pub fn file_name(path: &Path) -> Result<&Path> {
     ensure!(!is_standard(path), Usage("keys and ciphertexts are written to files, not to -"));
     Ok(path)
 }
@@ -37,30 +38,34 @@ fn file_name(path: &Path) -> Result<&Path> {
 fn encap(scheme: Scheme, pk: &Path, ct: &Path) -> Result<()> {
     let key = read(Input::open_key(pk, Some(ct))?, scheme, PUBLIC_KEY)?;
     let (ciphertext, secret) = PublicKey::from_bytes(scheme, &key)?.encapsulate(&mut SysRng)?;
+    write_encapsulation(ct, &ciphertext, secret.as_bytes())
+}
+
+pub fn write_encapsulation(ct: &Path, ciphertext: &[u8], secret: &[u8]) -> Result<()> {
     let mut output = streams::create(ct)?;
-    output.write_all(&ciphertext).with_context(|| cannot_write(ct))?;
+    output.write_all(ciphertext).with_context(|| cannot_write(ct))?;
     // A ciphertext whose secret was lost must not replace an old one.
-    print_secret(&secret)?;
+    print_secret(secret)?;
     output.commit().with_context(|| cannot_write(ct))
 }
 
-fn print_secret(secret: &SharedSecret) -> Result<()> {
-    let mut line = Zeroizing::new(vec![b'\n'; 2 * secret.as_bytes().len() + 1]);
-    base16ct::lower::encode(secret.as_bytes(), &mut line).expect("the line has room");
+pub fn print_secret(secret: &[u8]) -> Result<()> {
+    let mut line = Zeroizing::new(vec![b'\n'; 2 * secret.len() + 1]);
+    base16ct::lower::encode(secret, &mut line).expect("the line has room");
     print(&*line)
 }
 
 /// A kind of raw file: its name, and its length in a scheme.
 type Kind = (&'static str, fn(Scheme) -> usize);
-const PUBLIC_KEY: Kind = ("public key", |scheme| scheme.public_key_len());
-const SECRET_KEY: Kind = ("secret key", |scheme| scheme.secret_key_len());
-const CIPHERTEXT: Kind = ("ciphertext", |scheme| scheme.ciphertext_len());
+pub const PUBLIC_KEY: Kind = ("public key", |scheme| scheme.public_key_len());
+pub const SECRET_KEY: Kind = ("secret key", |scheme| scheme.secret_key_len());
+pub const CIPHERTEXT: Kind = ("ciphertext", |scheme| scheme.ciphertext_len());
 
 /// How far to read past the expected length: enough for any older revision's secret key.
 const EXCESS: usize = 16 << 10;
 
 /// Reads a raw file of the right length, or says what it seems to be instead.
-fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec<u8>>> {
+pub fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec<u8>>> {
     let (name, expected) = (&input.name, len(scheme));
     let limit = expected + EXCESS;
     let mut bytes = Zeroizing::new(Vec::with_capacity(limit));

@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod crypt;
+mod device;
 mod kem;
 mod keys;
 mod lab;
@@ -40,6 +41,7 @@ fn run(command: Command) -> Result<()> {
         Command::Bench { schemes, json } => bench::run(schemes, json),
         Command::Lab(command) => lab::run(*command),
         Command::Research(command) => research::run(command),
+        Command::Device(command) => device::run(command),
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it writes to memory.
             let mut script = Vec::new();

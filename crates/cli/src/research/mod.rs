@@ -7,7 +7,7 @@ mod times;
 pub use args::Command;
 pub use list::describe;
 
-use crate::args::Usage;
+use crate::args::{Paths, Usage};
 use crate::keys::new_key_paths;
 use crate::streams::{self, Input, note, write_key_pair};
 use crate::terminal::{Progress, Watched};
@@ -22,7 +22,7 @@ use times::Times;
 use zeroize::Zeroizing;
 
 /// More than any key has.
-const MAX_KEY_LEN: u64 = 32 << 20;
+pub const MAX_KEY_LEN: u64 = 32 << 20;
 
 pub fn run(command: Command) -> Result<()> {
     match command {
@@ -51,8 +51,15 @@ fn keygen(args: Keygen) -> Result<()> {
     Ok(())
 }
 
-fn warn(scheme: Scheme) {
+pub fn warn(scheme: Scheme) {
     note(format_args!("{}: {scheme}: {}", scheme.trust(), scheme.reason()));
+}
+
+pub fn warn_of_encryption(scheme: Scheme, mode: Mode) {
+    warn(scheme);
+    if mode == Mode::Textbook {
+        note("research: textbook encryption can be altered unnoticed, and may show the message");
+    }
 }
 
 impl Job {
@@ -77,26 +84,28 @@ impl Job {
     }
 }
 
-fn read_all(input: &Input, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
+pub fn read_all(input: &Input, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
     let mut bytes = Zeroizing::new(Vec::new());
     let read = (&input.file).take(limit).read_to_end(&mut bytes);
     read.with_context(|| format!("cannot read {}", input.name))?;
     Ok(bytes)
 }
 
-fn encrypt(key: &Path, job: Job) -> Result<()> {
+pub fn check_binary_output(paths: &Paths) -> Result<()> {
     ensure!(
-        job.paths.output.is_some() || !io::stdout().is_terminal(),
+        paths.output.is_some() || !io::stdout().is_terminal(),
         Usage("binary output would garble the terminal: use -o FILE, or -o - to insist")
     );
+    Ok(())
+}
+
+fn encrypt(key: &Path, job: Job) -> Result<()> {
+    check_binary_output(&job.paths)?;
     let times = Times::new();
     let (key, input) = job.start(key, &times, PublicKey::from_bytes)?;
     let (mode, lap) = (job.mode(key.scheme()), &mut |step| times.lap(step));
     let options = Options::new().mode(mode).on_step(lap);
-    warn(key.scheme());
-    if mode == Mode::Textbook {
-        note("research: textbook encryption can be altered unnoticed, and may show the message");
-    }
+    warn_of_encryption(key.scheme(), mode);
 
     streams::deliver(&input, job.paths.output.as_deref(), |output, shown, failure| {
         let mut write = |bytes: Vec<u8>| output.write_all(&bytes).context(failure.clone());
@@ -135,19 +144,7 @@ fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
     }
     warn(scheme);
 
-    // The label is judged before the rest is read, which may be endless.
-    let mut ciphertext = read_all(&input, Label::MAX_LEN as u64)?;
-    let (label, _) = Label::split(&ciphertext).context(input.name.clone())?;
-    match label.kind() {
-        Kind::Ciphertext(_) if label.scheme() != scheme => {
-            bail!("{} is for {}, but the key is for {scheme}", input.name, label.scheme())
-        }
-        Kind::Ciphertext(Mode::Textbook) if mode != Mode::Textbook => {
-            bail!("{} is textbook encryption, which is only decrypted with --textbook", input.name)
-        }
-        _ => ciphertext.extend(read_all(&input, u64::MAX)?.iter()),
-    }
-
+    let ciphertext = read_ciphertext(&input, scheme, mode)?;
     let lap = &mut |step| times.lap(step);
     times.resume();
     let message = key.decrypt(&ciphertext, Options::new().mode(mode).decoder(decoder).on_step(lap));
@@ -157,4 +154,21 @@ fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
     })?;
     times.print_if(job.times);
     Ok(())
+}
+
+/// Reads a ciphertext, unless its label shows that it is for another scheme or mode.
+pub fn read_ciphertext(input: &Input, scheme: Scheme, mode: Mode) -> Result<Zeroizing<Vec<u8>>> {
+    // The label is judged before the rest is read, which may be endless.
+    let mut ciphertext = read_all(input, Label::MAX_LEN as u64)?;
+    let (label, _) = Label::split(&ciphertext).context(input.name.clone())?;
+    match label.kind() {
+        Kind::Ciphertext(_) if label.scheme() != scheme => {
+            bail!("{} is for {}, but the key is for {scheme}", input.name, label.scheme())
+        }
+        Kind::Ciphertext(Mode::Textbook) if mode != Mode::Textbook => {
+            bail!("{} is textbook encryption, which is only decrypted with --textbook", input.name)
+        }
+        _ => ciphertext.extend(read_all(input, u64::MAX)?.iter()),
+    }
+    Ok(ciphertext)
 }
