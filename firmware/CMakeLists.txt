@@ -22,4 +22,5 @@ if(PROJECT_IS_TOP_LEVEL)
         "$<$<COMPILE_LANGUAGE:C>:-std=c99;-O2;-Wall;-Wextra;-Wpedantic;-Werror>"
         -ffunction-sections -fdata-sections)
     set_target_properties(codekem_firmware PROPERTIES C_EXTENSIONS OFF)
+    add_subdirectory(demo EXCLUDE_FROM_ALL)
 endif()

@@ -3,6 +3,7 @@
 mod demo;
 mod files;
 mod measure;
+mod simulate;
 mod table5;
 mod test;
 mod tools;
@@ -16,6 +17,8 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
+       cargo xtask simulate avr|m4 [--small]
+                                            start a simulated chip on a pseudo-terminal
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
                                             lab or files; --write also puts its tables in
                                             docs/performance.md
@@ -49,6 +52,8 @@ fn main() -> Result<ExitCode> {
         ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
         ["table5"] => table5::run(&sh)?,
+        ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,
+        ["simulate", chip @ ("avr" | "m4"), "--small"] => simulate::run(&sh, chip, true)?,
         _ => {
             eprintln!("{USAGE}");
             test::PARTS.iter().for_each(|part| eprintln!("  {:14} {}", part.name, part.about));

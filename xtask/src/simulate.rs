@@ -1,0 +1,68 @@
+//! `cargo xtask simulate`: a demo image in a simulator, on a pseudo-terminal.
+
+use crate::tools;
+use anyhow::Result;
+use std::path::Path;
+use std::process::Command;
+use xshell::{Shell, cmd};
+
+/// Prints the port on standard output, and runs until it is interrupted.
+pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
+    let is_avr = chip == "avr";
+    tools::program(sh, "make", "make")?;
+    tools::program(sh, "cmake", "cmake")?;
+    if is_avr {
+        tools::program(sh, "avr-gcc", "gcc-avr")?;
+        tools::library(sh, "avr-libc")?;
+        tools::library(sh, "libsimavr-dev")?;
+    } else {
+        tools::program(sh, "arm-none-eabi-gcc", "gcc-arm-none-eabi")?;
+        tools::library(sh, "libnewlib-arm-none-eabi")?;
+        tools::program(sh, "qemu-system-arm", "qemu-system-arm")?;
+    }
+
+    // The firmware's checks build the library in the same place, with the same options.
+    let name = format!("firmware/{chip}{}", if small { "-small" } else { "" });
+    let build = tools::target_dir(sh).join(name);
+    eprintln!("Building the demo in {}", build.display());
+    let toolchain = if is_avr { "avr" } else { "cortex-m4" };
+    cmd!(sh, "cmake -S firmware -B {build} --toolchain cmake/{toolchain}.cmake")
+        .args([&format!("-DCKEM_SMALL={small}"), "-DCKEM_PLAIN_C=false"])
+        .args(is_avr.then_some("-DCKEM_MCU=atmega1284p"))
+        .quiet()
+        .ignore_stdout()
+        .run()?;
+    cmd!(sh, "cmake --build {build} --target demo").quiet().ignore_stdout().run()?;
+
+    let demo = build.join("demo");
+    compile(sh, "pty", &demo, &[])?;
+    let mut simulator = Command::new(demo.join("pty"));
+    if is_avr {
+        compile(sh, "avr_serial", &demo, &["-lsimavr"])?;
+        simulator.args([demo.join("avr_serial"), demo.join("atmega1284p.bin")]);
+    } else {
+        let machine = "qemu-system-arm -machine netduinoplus2 -nodefaults -display none";
+        let line =
+            "-add-fd fd=3,set=0 -serial chardev:line -chardev pipe,id=line,path=/dev/fdset/0";
+        // A multiplexer has a queue, which halves the cost of a byte. None is its escape, 256.
+        simulator.args(format!("{machine} {line},mux=on -echr 256").split(' '));
+        simulator.arg("-kernel").arg(demo.join("qemu.elf"));
+    }
+    Err(become_the(simulator).into())
+}
+
+/// Compiles one of the programs in `firmware/sim` for this machine.
+fn compile(sh: &Shell, name: &str, directory: &Path, libraries: &[&str]) -> Result<()> {
+    let cc = cmd!(sh, "cc -O2 -Wall -Wextra -Werror firmware/sim/{name}.c {libraries...}");
+    Ok(cc.arg("-o").arg(directory.join(name)).quiet().run()?)
+}
+
+#[cfg(unix)]
+fn become_the(mut program: Command) -> std::io::Error {
+    std::os::unix::process::CommandExt::exec(&mut program)
+}
+
+#[cfg(not(unix))]
+fn become_the(_: Command) -> std::io::Error {
+    std::io::Error::other("this system has no pseudo-terminals")
+}
