@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod device;
 mod everyday;
 mod kem;
 mod lab;

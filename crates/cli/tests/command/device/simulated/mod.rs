@@ -1,0 +1,202 @@
+//! The command against the demo images, which `cargo xtask simulate` builds and starts.
+
+mod frames;
+
+use crate::Sandbox;
+use codekem::kem;
+use codekem::rand_core::TryRng;
+use codekem_kat::{Drbg, FromFn};
+use sha2::{Digest, Sha256};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// A simulated chip, and a sandbox whose scripts reach it as `chip`.
+struct Bench {
+    simulator: Child,
+    port: String,
+    sandbox: Sandbox,
+}
+
+impl Bench {
+    fn new(arguments: &[&str]) -> Self {
+        let sandbox = Sandbox::new();
+        let mut xtask = Command::new(env!("CARGO"));
+        xtask.args(["xtask", "simulate"]).args(arguments).current_dir(ROOT);
+        xtask.env("CKEM_SRAM", sandbox.0.path().join("chip/sram"));
+        sandbox.ok("mkdir chip");
+        let mut simulator = xtask.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        let port = BufReader::new(simulator.stdout.as_mut().unwrap()).lines().next();
+        Self { port: port.expect("the simulator did not start").unwrap(), simulator, sandbox }
+    }
+
+    fn script(&self, script: &str) -> String {
+        format!("chip() {{ codekem device --port {} --timeout 120 \"$@\"; }}\n{script}", self.port)
+    }
+
+    fn ok(&self, script: &str) -> String {
+        self.sandbox.ok(&self.script(script))
+    }
+
+    fn refuses(&self, script: &str, message: &str) {
+        self.sandbox.refuses(1, &self.script(script), message);
+    }
+
+    /// Messages of these lengths go both ways, under the keys `bob.pub` and `bob.key`.
+    fn exchanges(&self, flags: &str, lengths: &str) {
+        self.ok(&format!(
+            "for length in {lengths}; do
+                head -c $length plain > message
+                chip encrypt {flags} -R bob.pub -o sent message
+                codekem research decrypt {flags} -i bob.key sent | cmp - message
+                codekem research encrypt {flags} -R bob.pub -o sent message
+                chip decrypt {flags} -i bob.key sent | cmp - message
+            done"
+        ));
+    }
+
+    /// Copies `sent` to `changed`, with a bit flipped so many bytes before its end.
+    fn flip(&self, from_end: usize) {
+        let mut bytes = self.sandbox.read("sent");
+        *bytes.iter_mut().nth_back(from_end).unwrap() ^= 1;
+        self.sandbox.write("changed", bytes);
+    }
+
+    /// Writes what record 0 of NIST's answers draws, and its keys as the host makes them.
+    fn write_record(&self, scheme: &str) {
+        let (mut drbg, mut drawn) = (Drbg::new(&codekem_kat::seeds().next().unwrap()), Vec::new());
+        let mut recording = |name, job: &mut dyn FnMut(&mut FromFn<Fill>)| {
+            job(&mut FromFn(&mut |bytes: &mut [u8]| {
+                drbg.try_fill_bytes(bytes).unwrap();
+                drawn.extend_from_slice(bytes);
+            }));
+            self.sandbox.write(name, std::mem::take(&mut drawn));
+        };
+        let mut public = None;
+        recording("for-keygen", &mut |rng| {
+            public = Some(kem::generate(scheme.parse().unwrap(), rng).unwrap().0);
+        });
+        let public = public.unwrap();
+        recording("for-encap", &mut |rng| drop(public.encapsulate(rng).unwrap()));
+        self.sandbox.write("host.pk", public.as_bytes());
+    }
+
+    fn digest(&self, name: &str) -> String {
+        hex::encode(Sha256::digest(self.sandbox.read(name)))
+    }
+}
+
+type Fill<'a> = &'a mut dyn FnMut(&mut [u8]);
+
+impl Drop for Bench {
+    fn drop(&mut self) {
+        let _ = self.simulator.kill();
+        let _ = self.simulator.wait();
+    }
+}
+
+fn avr(flags: &[&str], build: &str) {
+    let bench = Bench::new(&[&["avr"], flags].concat());
+    assert!(bench.ok("chip info").starts_with(&format!("device: ATmega1284P\nbuild: {build}\n")));
+    frames::bad_frames_and_requests_are_answered(&bench);
+    frames::secrets_are_wiped(&bench);
+    assert_eq!(bench.ok("chip selftest").matches("ok: ").count(), 4);
+
+    bench.ok("codekem research keygen -s qcmdpc-mceliece-4800 -o bob");
+    bench.exchanges("--textbook", "0 600");
+    // The length now says that the last 256 bytes are filling, which they are not.
+    bench.ok("head -c -8 sent > changed; printf '\\x58\\1\\0\\0\\0\\0\\0\\0' >> changed");
+    bench.refuses("chip decrypt --textbook -i bob.key -o out changed", "is damaged");
+    bench.flip(0);
+    bench.refuses("chip decrypt --textbook -i bob.key -o out changed", "is damaged");
+    let encrypt = "chip encrypt --textbook -R bob.pub -o out message --random";
+    bench.refuses(&format!("{encrypt} /dev/null"), "randomness failed");
+    bench.refuses("chip keygen hqc-1 pk sk", "does not have hqc-1, but qcmdpc-mceliece-4800");
+    bench.refuses("chip keygen qcmdpc-mceliece-4800 pk sk", "does not offer keygen");
+    bench.ok("chip wipe");
+}
+
+fn m4(flags: &[&str], build: &str) -> Bench {
+    let bench = Bench::new(&[&["m4"], flags].concat());
+    assert!(bench.ok("chip info").contains(&format!("QEMU\nbuild: {build}\n")));
+    frames::bad_frames_and_requests_are_answered(&bench);
+    let passed = bench.ok("chip selftest qcmdpc-niederreiter-{4801,9857} hqc-1");
+    assert_eq!(passed.matches("ok: ").count(), 14);
+
+    bench.ok(
+        "chip keygen qcmdpc-niederreiter-4801 bob.pub bob.key; test $(stat -c %a bob.key) = 600",
+    );
+    bench.exchanges("", "0 16 3000");
+    bench.ok("chip encrypt -R bob.pub message | chip decrypt -i bob.key | cmp - message");
+    for from_end in [0, 100, 3600] {
+        bench.flip(from_end);
+        bench.refuses("chip decrypt -i bob.key -o out changed", "is damaged");
+    }
+    bench.refuses("head -c -1 sent | chip decrypt -i bob.key -o out", "wrong length");
+    bench.refuses("chip encrypt -R bob.pub -o out plain", "the device takes 66137 bytes");
+    bench.refuses("chip keygen qcmdpc-niederreiter-4801 a b --random /dev/zero", "repeats itself");
+    bench.refuses("chip keygen hqc-1 new bob.key", "cannot write to bob.key");
+    bench.ok("chip wipe");
+    bench
+}
+
+/// The digests are of the official file for HQC-1, and of libmceliece's answer.
+fn known_answers(bench: &Bench) {
+    let secret = "68e999c2931d37540dbc4a295c505ac3fc778a68917276cc66703b5217678f48\n";
+    bench.write_record("hqc-1");
+    bench.ok("chip keygen hqc-1 pk sk --random for-keygen");
+    assert_eq!(bench.ok("chip encap hqc-1 pk ct --random for-encap"), secret);
+    assert_eq!(bench.ok("chip decap hqc-1 sk ct"), secret);
+    let official = [
+        "bcdb395f7b6b95c6526bdf9bd5a0570e28037ccb0e1bdb44e23d7c7ed98500f3",
+        "94a4a571437d00113e132969b4dcf24ffcd4593be3c3bcc7df6c772da7f40615",
+        "ed9be65c0dc1174c7340f8cf97961a41614b69421c0d4d60061f8a4deed0c8d0",
+    ];
+    assert_eq!(["pk", "sk", "ct"].map(|name| bench.digest(name)), official);
+    assert_eq!(bench.ok("chip encap hqc-1 pk ct"), bench.ok("codekem kem decap hqc-1 sk ct"));
+    assert_eq!(bench.ok("codekem kem encap hqc-1 pk ct"), bench.ok("chip decap hqc-1 sk ct"));
+
+    let secret = "b4f9ff1e4390e3be0bbcebff9a525ae83b191211896aa8786ce8bc511c9f78c3\n";
+    bench.write_record("mceliece348864");
+    assert_eq!(bench.ok("chip encap mceliece348864 host.pk ct --random for-encap"), secret);
+    let ciphertext = "05ae6f99793f27262a002330ced82d7ae28994f4f71ea74579a298c68bab52d3";
+    assert_eq!(bench.digest("ct"), ciphertext);
+}
+
+#[test]
+#[ignore = "needs the firmware's tools: cargo xtask test firmware"]
+fn avr_fast() {
+    avr(&[], "fast");
+}
+
+#[test]
+#[ignore = "needs the firmware's tools: cargo xtask test firmware"]
+fn avr_small() {
+    avr(&["--small"], "small");
+}
+
+#[test]
+#[ignore = "needs the firmware's tools: cargo xtask test firmware"]
+fn m4_fast_and_its_known_answers() {
+    known_answers(&m4(&[], "fast"));
+}
+
+#[test]
+#[ignore = "needs the firmware's tools: cargo xtask test firmware"]
+fn m4_small() {
+    m4(&["--small"], "small");
+}
+
+/// The STM32F417's image is built beside QEMU's, by the tests above.
+#[test]
+#[ignore = "needs the firmware's tools: cargo xtask test firmware"]
+fn the_xmega_image_builds() {
+    Sandbox::new().ok(&format!(
+        "for small in OFF ON; do
+            cmake -S '{ROOT}/firmware' -B $small --toolchain cmake/avr.cmake -DCKEM_SMALL=$small
+            cmake --build $small --target demo
+            grep -q ATxmega256A3 $small/demo/atxmega256a3.bin
+        done"
+    ));
+}
