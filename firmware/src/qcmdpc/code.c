@@ -34,15 +34,18 @@ ckem_status ckem_sample(uint8_t *positions, uint8_t count, uint16_t n, const cke
     return CKEM_OK;
 }
 
-int ckem_is_secret_key(const struct ckem_qcmdpc_set *set, const uint8_t *h) {
+int ckem_are_distinct(const uint8_t *positions, uint8_t count, uint16_t n) {
     ckem_limb flaws = 0;
-    for (uint8_t block = 0; block < 2; block++, h += 2 * set->d) {
-        for (uint8_t i = 0; i < set->d; i++) {
-            uint16_t position = ckem_position(h, i) & 0x7fff;
-            flaws |= (h[2 * i + 1] & 0x80) | (ckem_limb)~ckem_less(position, set->r);
-            flaws |= is_among(position, h, i);
-        }
+    for (uint8_t i = 0; i < count; i++) {
+        uint16_t position = ckem_position(positions, i) & 0x7fff;
+        flaws |= (positions[2 * i + 1] & 0x80) | (ckem_limb)~ckem_less(position, n);
+        flaws |= is_among(position, positions, i);
     }
-    /* Every real key gives the same answer. */
+    /* Every real key or error gives the same answer. */
     return flaws == 0;
+}
+
+int ckem_is_secret_key(const struct ckem_qcmdpc_set *set, const uint8_t *h) {
+    return ckem_are_distinct(h, set->d, set->r) &&
+           ckem_are_distinct(h + 2 * set->d, set->d, set->r);
 }

@@ -23,6 +23,9 @@ struct ckem_qcmdpc_set {
  * how many candidates it rejects. */
 ckem_status ckem_sample(uint8_t *positions, uint8_t count, uint16_t n, const ckem_random *random);
 
+/* Whether the positions are distinct and below n. */
+int ckem_are_distinct(const uint8_t *positions, uint8_t count, uint16_t n);
+
 /* Whether the 2d positions of a secret key are below r, and distinct within each block. */
 int ckem_is_secret_key(const struct ckem_qcmdpc_set *set, const uint8_t *h);
 

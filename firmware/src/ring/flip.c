@@ -4,9 +4,6 @@
 
 #ifndef CKEM_AVR
 
-/* The most positions in a block. A multiple of 8. */
-#define MAX_COUNT (CKEM_MAX_R > 4801 ? 72 : 48)
-
 typedef struct {
     ckem_limb planes[8];
 } counters;
@@ -47,7 +44,7 @@ void ckem_ring_flip_all(uint16_t r, ckem_limb *error, const ckem_limb *syndrome,
     const unsigned limbs = CKEM_LIMBS(r), padded = (count + 7u) / 8 * 8;
     const counters start = start_for(threshold);
     /* The last rows reach past the element's end. */
-    ckem_limb twice[CKEM_TWICE_LIMBS(CKEM_MAX_R) + CKEM_ROW], rows[MAX_COUNT * CKEM_ROW];
+    ckem_limb twice[CKEM_TWICE_LIMBS(CKEM_MAX_R) + CKEM_ROW], rows[CKEM_MAX_COUNT * CKEM_ROW];
     memcpy(twice, syndrome, limbs * sizeof *twice);
     ckem_ring_double(r, twice);
     memset(twice + CKEM_TWICE_LIMBS(r), 0, CKEM_ROW * sizeof *twice);
@@ -111,11 +108,9 @@ void ckem_ring_flip_each(uint16_t r, ckem_limb *error, ckem_limb *syndrome,
             j++;
         }
         if (j < r) {
-            error[j / CKEM_LIMB_BITS] ^= (ckem_limb)((ckem_limb)1 << j % CKEM_LIMB_BITS);
+            ckem_flip_bit(error, j);
             for (unsigned i = 0; i < count; i++) {
-                unsigned check = check_of(r, j, positions, i);
-                syndrome[check / CKEM_LIMB_BITS] ^=
-                    (ckem_limb)((ckem_limb)1 << check % CKEM_LIMB_BITS);
+                ckem_flip_bit(syndrome, check_of(r, j, positions, i));
             }
         }
         j++;

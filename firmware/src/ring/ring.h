@@ -18,11 +18,27 @@
 #endif
 #endif
 
+/* The most positions in a block of such a code, rounded up to a multiple of 8. */
+#define CKEM_MAX_COUNT (CKEM_MAX_R > 4801 ? 72 : 48)
+
 #define CKEM_LIMBS(bits) (((bits) + CKEM_LIMB_BITS - 1) / CKEM_LIMB_BITS)
 #define CKEM_MAX_LIMBS CKEM_LIMBS(CKEM_MAX_R)
 
 static inline uint16_t ckem_position(const uint8_t *positions, unsigned i) {
     return (uint16_t)(positions[2 * i] | (uint16_t)positions[2 * i + 1] << 8);
+}
+
+static inline void ckem_set_position(uint8_t *positions, unsigned i, unsigned position) {
+    positions[2 * i] = (uint8_t)position;
+    positions[2 * i + 1] = (uint8_t)(position >> 8);
+}
+
+static inline ckem_limb ckem_bit(const ckem_limb *bits, unsigned at) {
+    return bits[at / CKEM_LIMB_BITS] >> at % CKEM_LIMB_BITS & 1;
+}
+
+static inline void ckem_flip_bit(ckem_limb *bits, unsigned at) {
+    bits[at / CKEM_LIMB_BITS] ^= (ckem_limb)((ckem_limb)1 << at % CKEM_LIMB_BITS);
 }
 
 /* The number of ones. */
