@@ -1,4 +1,6 @@
 /* What the checks link beside the library: a source of randomness, and leaks to be found. */
+#include "../src/symmetric/modes.h"
+#include "../src/symmetric/sha256.h"
 #include "codekem/common.h"
 #include <string.h>
 
@@ -40,4 +42,58 @@ int probe_leaves_a_copy(const uint8_t *secret) {
     volatile uint8_t copy[100];
     copy[0] = *secret;
     return copy[0];
+}
+
+/* Stand-ins for a chip's engines, which run the library's software. The caller fills this in. */
+typedef struct {
+    size_t calls;
+    /* The call that fails, counting from 1. */
+    size_t failing;
+    /* If set, every digest. */
+    const uint8_t *digest;
+    /* If set, the first block that is encrypted, whatever was asked for. */
+    const uint8_t *block;
+} engine;
+
+static int refuses(engine *it, const void *a, const void *b, const void *c) {
+    return ++it->calls == it->failing || ((uintptr_t)a | (uintptr_t)b | (uintptr_t)c) % 4 != 0;
+}
+
+static int cbc(void (*mode)(struct ckem_cipher *, size_t), engine *it, const uint8_t *key,
+               const uint8_t *iv, uint8_t *data, size_t len) {
+    if (refuses(it, key, iv, data) || len == 0 || len > 64 || len % 16 != 0) {
+        return 1;
+    }
+    struct ckem_cipher cipher;
+    ckem_cipher_start(&cipher, NULL);
+    ckem_cipher_set_key(&cipher, (const uint32_t *)key);
+    memcpy(cipher.chain, iv, 16);
+    memcpy(cipher.data, data, len);
+    if (it->block) {
+        memcpy(cipher.data, it->block, 16);
+        it->block = NULL;
+    }
+    mode(&cipher, len);
+    memcpy(data, cipher.data, len);
+    return 0;
+}
+
+int probe_cbc_encrypt(void *it, const uint8_t *key, const uint8_t *iv, uint8_t *data, size_t len) {
+    return cbc(ckem_cbc_encrypt, it, key, iv, data, len);
+}
+
+int probe_cbc_decrypt(void *it, const uint8_t *key, const uint8_t *iv, uint8_t *data, size_t len) {
+    return cbc(ckem_cbc_decrypt, it, key, iv, data, len);
+}
+
+int probe_sha256(void *context, uint8_t *digest, const uint8_t *data, size_t len) {
+    engine *it = context;
+    if (refuses(it, digest, data, NULL)) {
+        return 1;
+    }
+    if (it->digest) {
+        memcpy(digest, it->digest, 32);
+        return 0;
+    }
+    return ckem_sha256((uint32_t *)digest, (const uint32_t *)data, len, NULL);
 }

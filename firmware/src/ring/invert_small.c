@@ -25,7 +25,7 @@ static void add_bits(ckem_limb *sum, unsigned to, const ckem_limb *bits, unsigne
 
 /* Where a remainder's leading coefficient is, from bit `at` on. For zero, that is past `end`. */
 static unsigned leader(const ckem_limb *string, unsigned at, unsigned end) {
-    while (at <= end && ckem_bit(string, at) == 0) {
+    while (at <= end && ckem_bit_of(string, at) == 0) {
         at++;
     }
     return at;

@@ -33,7 +33,7 @@ static inline void ckem_set_position(uint8_t *positions, unsigned i, unsigned po
     positions[2 * i + 1] = (uint8_t)(position >> 8);
 }
 
-static inline ckem_limb ckem_bit(const ckem_limb *bits, unsigned at) {
+static inline ckem_limb ckem_bit_of(const ckem_limb *bits, unsigned at) {
     return bits[at / CKEM_LIMB_BITS] >> at % CKEM_LIMB_BITS & 1;
 }
 
