@@ -4,6 +4,7 @@
 mod build;
 mod chip;
 pub mod figures;
+pub mod niederreiter;
 pub mod qcmdpc_mceliece;
 
 pub use build::{Build, Core, compile_for_host};

@@ -2,11 +2,12 @@
 
 /* All ones if `candidate` is among the positions. */
 static ckem_limb is_among(uint16_t candidate, const uint8_t *positions, uint8_t count) {
-    ckem_limb found = 0;
-    for (uint8_t i = 0; i < count; i++) {
-        found |= ckem_equal(candidate, ckem_position(positions, i));
+    /* Of all differences below 2^15, only zero borrows from the top bit. */
+    uint16_t borrows = 0;
+    for (const uint8_t *end = positions + 2 * count; positions != end; positions += 2) {
+        borrows |= (uint16_t)((candidate ^ ckem_position(positions, 0)) - 1);
     }
-    return found;
+    return ckem_less(0, (uint16_t)(borrows >> 8 & 0x80));
 }
 
 ckem_status ckem_sample(uint8_t *positions, uint8_t count, uint16_t n, const ckem_random *random) {

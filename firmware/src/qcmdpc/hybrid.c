@@ -28,11 +28,11 @@ static size_t chunk_of(size_t left) {
 }
 
 /* Writes s', the IV and the message to `ciphertext`. */
-static CKEM_OWN_FRAME ckem_status encapsulate(const struct ckem_qcmdpc_set *set, keys *k,
-                                              uint8_t *ciphertext, const uint8_t *message,
-                                              size_t len, const uint8_t *public_key,
-                                              const ckem_random *random,
-                                              const ckem_engines *engines) {
+static CKEM_NOINLINE ckem_status encapsulate(const struct ckem_qcmdpc_set *set, keys *k,
+                                             uint8_t *ciphertext, const uint8_t *message,
+                                             size_t len, const uint8_t *public_key,
+                                             const ckem_random *random,
+                                             const ckem_engines *engines) {
     ckem_limb work[CKEM_SYNDROME_LIMBS];
     uint8_t error[CKEM_MAX_ERROR], *iv = ciphertext + CKEM_NIEDERREITER_SYNDROME_BYTES(set->r);
     ckem_status status = CKEM_ERROR_RANDOMNESS;
@@ -55,8 +55,8 @@ static CKEM_OWN_FRAME ckem_status encapsulate(const struct ckem_qcmdpc_set *set,
 }
 
 /* Pads and encrypts the `len` bytes at `body`, which follow the IV, and appends the tag. */
-static CKEM_OWN_FRAME ckem_status seal(const keys *k, const uint8_t *ciphertext, uint8_t *body,
-                                       size_t len, const ckem_engines *engines) {
+static CKEM_NOINLINE ckem_status seal(const keys *k, const uint8_t *ciphertext, uint8_t *body,
+                                      size_t len, const ckem_engines *engines) {
     const size_t padding = CKEM_BLOCK - len % CKEM_BLOCK;
     memset(body + len, (int)padding, padding);
     len += padding;
@@ -108,9 +108,9 @@ ckem_status ckem_hybrid_encrypt(unsigned r, uint8_t *ciphertext, const uint8_t *
 }
 
 /* Makes both hashes, and keeps one, so that a decoding failure does not show. */
-static CKEM_OWN_FRAME ckem_status decapsulate(const struct ckem_qcmdpc_set *set, keys *k,
-                                              const uint8_t *syndrome, const uint8_t *secret_key,
-                                              const ckem_engines *engines) {
+static CKEM_NOINLINE ckem_status decapsulate(const struct ckem_qcmdpc_set *set, keys *k,
+                                             const uint8_t *syndrome, const uint8_t *secret_key,
+                                             const ckem_engines *engines) {
     if (!ckem_is_secret_key(set, secret_key)) {
         return CKEM_ERROR_KEY;
     }
@@ -152,9 +152,9 @@ static ckem_limb check_padding(const uint8_t *block) {
 
 /* The same work is done for any tag and padding, and a mask decides what `message` gets. `body` is
  * the `len` bytes of T. */
-static CKEM_OWN_FRAME ckem_status unseal(const keys *k, uint8_t *message, size_t *message_len,
-                                         const uint8_t *ciphertext, const uint8_t *body, size_t len,
-                                         const ckem_engines *engines) {
+static CKEM_NOINLINE ckem_status unseal(const keys *k, uint8_t *message, size_t *message_len,
+                                        const uint8_t *ciphertext, const uint8_t *body, size_t len,
+                                        const ckem_engines *engines) {
     struct ckem_cipher cipher;
     const uint8_t *plain = (const uint8_t *)cipher.data;
     ckem_cipher_start(&cipher, engines);

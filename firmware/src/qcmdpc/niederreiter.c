@@ -4,9 +4,12 @@
 
 #ifdef CKEM_NIEDERREITER
 
-CKEM_OWN_FRAME void ckem_wipe_below(size_t bytes) {
-    ckem_limb below[bytes / sizeof(ckem_limb)];
-    ckem_wipe(below, sizeof below);
+CKEM_NOINLINE void ckem_wipe_below(size_t bytes) {
+    /* A call to ckem_wipe would take the stack deeper still. */
+    ckem_limb below[bytes / 16 * 4];
+    for (volatile ckem_limb *next = below; next != below + bytes / 16 * 4; next += 4) {
+        next[0] = 0, next[1] = 0, next[2] = 0, next[3] = 0;
+    }
 }
 
 static void load_doubled(uint16_t r, ckem_limb *twice, const uint8_t *bytes) {
@@ -53,27 +56,25 @@ void ckem_public_syndrome(const struct ckem_qcmdpc_set *set, uint8_t *syndrome,
     }
 }
 
-ckem_limb ckem_find_error(const struct ckem_qcmdpc_set *set, const uint8_t *syndrome,
-                          const uint8_t *secret_key, ckem_limb *work) {
-    const uint16_t r = set->r;
-    const unsigned limbs = CKEM_LIMBS(r), spare = limbs * CKEM_LIMB_BITS - r;
-    ckem_limb *const error[2] = {work, work + limbs}, *private = work + CKEM_TWICE_LIMBS(r);
-    /* The private syndrome is h1 * s'. */
-    load_doubled(r, work, syndrome);
-    memset(private, 0, limbs * sizeof *private);
-    ckem_ring_add_rotations(r, private, work, secret_key + 2 * set->d, set->d);
-    ckem_limb found = ckem_decode(set, error, private, secret_key);
-
-    /* e1 moves down to follow e0. The limb after it is still the zero that ended `twice`. */
-    error[0][limbs - 1] |= error[1][0] << r % CKEM_LIMB_BITS;
-    for (unsigned i = 0; i < limbs; i++) {
-        error[1][i] = ckem_window(error[1] + i, spare);
-    }
-    return found & ckem_equal(syndrome[r / 8] >> r % 8, 0);
+void ckem_private_syndrome(const struct ckem_qcmdpc_set *set, const uint8_t *syndrome,
+                           const uint8_t *secret_key, ckem_limb *work) {
+    ckem_limb *product = work + CKEM_TWICE_LIMBS(set->r);
+    load_doubled(set->r, work, syndrome);
+    memset(product, 0, CKEM_LIMBS(set->r) * sizeof *product);
+    ckem_ring_add_rotations(set->r, product, work, secret_key + 2 * set->d, set->d);
 }
 
-static CKEM_OWN_FRAME ckem_status encrypt(const struct ckem_qcmdpc_set *set, uint8_t *syndrome,
-                                          const uint8_t *error, const uint8_t *public_key) {
+void ckem_join_blocks(uint16_t r, ckem_limb *work) {
+    const unsigned limbs = CKEM_LIMBS(r), spare = limbs * CKEM_LIMB_BITS - r;
+    work[limbs - 1] |= work[limbs] << r % CKEM_LIMB_BITS;
+    work[2 * limbs] = 0;
+    for (unsigned i = limbs; i < 2 * limbs; i++) {
+        work[i] = ckem_window(work + i, spare);
+    }
+}
+
+static CKEM_NOINLINE ckem_status encrypt(const struct ckem_qcmdpc_set *set, uint8_t *syndrome,
+                                         const uint8_t *error, const uint8_t *public_key) {
     if (!ckem_are_distinct(error, set->t, (uint16_t)(2 * set->r))) {
         return CKEM_ERROR_ARGUMENT;
     }
@@ -97,8 +98,8 @@ ckem_status ckem_niederreiter_encrypt(unsigned r, uint8_t *syndrome, const uint8
     return status;
 }
 
-static CKEM_OWN_FRAME ckem_status decrypt(const struct ckem_qcmdpc_set *set, uint8_t *error,
-                                          const uint8_t *syndrome, const uint8_t *secret_key) {
+static CKEM_NOINLINE ckem_status decrypt(const struct ckem_qcmdpc_set *set, uint8_t *error,
+                                         const uint8_t *syndrome, const uint8_t *secret_key) {
     if (!ckem_is_secret_key(set, secret_key)) {
         memset(error, 0, 2u * set->t);
         return CKEM_ERROR_KEY;

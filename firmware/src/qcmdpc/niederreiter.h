@@ -21,16 +21,11 @@
 /* Each public function leaves the work to functions with their own frames. These wipe their
  * buffers, but not what the compiler spills, so it then wipes this many bytes of stack. The depths
  * are those of GCC at -O2, with a margin. */
-#ifdef __GNUC__
-#define CKEM_OWN_FRAME __attribute__((noinline))
-#else
-#define CKEM_OWN_FRAME
-#endif
 #define CKEM_ELEMENTS(count) ((count)*CKEM_MAX_LIMBS * sizeof(ckem_limb))
 #define CKEM_ENCRYPTION_STACK (CKEM_ELEMENTS(2) + 1400)
 #ifdef CKEM_SMALL
 #define CKEM_KEYGEN_STACK (CKEM_ELEMENTS(3) + 280)
-#define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(3) + 280)
+#define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(3) + 244)
 #else
 #define CKEM_KEYGEN_STACK (CKEM_ELEMENTS(6) + 1800)
 #define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(6) + CKEM_MAX_COUNT * 32 + 640)
@@ -53,10 +48,23 @@ static inline int ckem_is_element(uint16_t r, const uint8_t *bytes) {
 void ckem_public_syndrome(const struct ckem_qcmdpc_set *set, uint8_t *syndrome,
                           const uint8_t *error, const uint8_t *public_key, ckem_limb *work);
 
+/* Leaves h1 * s' after the first CKEM_TWICE_LIMBS(r) limbs of `work`. */
+void ckem_private_syndrome(const struct ckem_qcmdpc_set *set, const uint8_t *syndrome,
+                           const uint8_t *secret_key, ckem_limb *work);
+
+/* Moves the second element in `work` down, to follow the first from bit r on. */
+void ckem_join_blocks(uint16_t r, ckem_limb *work);
+
 /* Decodes s', and leaves the error's 2r bits at the start of `work`. Returns all ones if it found
- * one of weight t, and else zero. */
-ckem_limb ckem_find_error(const struct ckem_qcmdpc_set *set, const uint8_t *syndrome,
-                          const uint8_t *secret_key, ckem_limb *work);
+ * one of weight t, and else zero. It is inline because CKEM_SMALL has no room for another frame. */
+static inline ckem_limb ckem_find_error(const struct ckem_qcmdpc_set *set, const uint8_t *syndrome,
+                                        const uint8_t *secret_key, ckem_limb *work) {
+    ckem_limb *const error[2] = {work, work + CKEM_LIMBS(set->r)};
+    ckem_private_syndrome(set, syndrome, secret_key, work);
+    ckem_limb found = ckem_decode(set, error, work + CKEM_TWICE_LIMBS(set->r), secret_key);
+    ckem_join_blocks(set->r, work);
+    return found & (0u - (ckem_limb)ckem_is_element(set->r, syndrome));
+}
 
 #endif
 #endif

@@ -42,8 +42,8 @@ static ckem_status draw_invertible(const struct ckem_qcmdpc_set *set, uint8_t *h
     return CKEM_ERROR_RANDOMNESS;
 }
 
-CKEM_OWN_FRAME ckem_status ckem_make_keys(const struct ckem_qcmdpc_set *set, uint8_t *public_key,
-                                          uint8_t *secret_key, const ckem_random *random) {
+CKEM_NOINLINE ckem_status ckem_make_keys(const struct ckem_qcmdpc_set *set, uint8_t *public_key,
+                                         uint8_t *secret_key, const ckem_random *random) {
     ckem_limb work[CKEM_INVERSION_LIMBS(CKEM_MAX_R)], *q = work + CKEM_TWICE_LIMBS(set->r);
     uint8_t *h0 = secret_key, *h1 = h0 + 2 * set->d, *sigma = h1 + 2 * set->d;
     ckem_status status = CKEM_ERROR_RANDOMNESS;

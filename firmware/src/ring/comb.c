@@ -1,7 +1,7 @@
 /* The base of the dense product in plain C: a comb with a window of four bits. */
 #include "karatsuba.h"
 
-#ifndef CKEM_AVR
+#if !defined(CKEM_AVR) && !defined(CKEM_M4)
 
 /* out = a << bits, of n limbs. `out` may be `a`. */
 static void shift(ckem_limb *out, const ckem_limb *a, size_t n, unsigned bits) {

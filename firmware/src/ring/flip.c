@@ -39,6 +39,20 @@ static inline void count_eight(counters *sum, const ckem_limb *in, unsigned step
     p[7] |= add_one(p + 6, add_one(p + 5, add_one(p + 4, add_one(p + 3, eights))));
 }
 
+/* Counts one limb of each row, from `column` up to `end`, and gives the top plane. */
+#ifdef CKEM_M4
+ckem_limb ckem_count_column(const counters *start, const ckem_limb *column, const ckem_limb *end);
+#else
+static ckem_limb ckem_count_column(const counters *start, const ckem_limb *column,
+                                   const ckem_limb *end) {
+    counters sum = *start;
+    for (size_t at = 0; at < (size_t)(end - column); at += 8 * CKEM_ROW) {
+        count_eight(&sum, column + at, CKEM_ROW);
+    }
+    return sum.planes[7];
+}
+#endif
+
 void ckem_ring_flip_all(uint16_t r, ckem_limb *error, const ckem_limb *syndrome,
                         const uint8_t *positions, uint8_t count, uint8_t threshold) {
     const unsigned limbs = CKEM_LIMBS(r), padded = (count + 7u) / 8 * 8;
@@ -54,11 +68,7 @@ void ckem_ring_flip_all(uint16_t r, ckem_limb *error, const ckem_limb *syndrome,
         if (i % CKEM_ROW == 0) {
             ckem_gather_windows(rows, twice + i, positions, count);
         }
-        counters sum = start;
-        for (unsigned row = 0; row < padded; row += 8) {
-            count_eight(&sum, rows + row * CKEM_ROW + i % CKEM_ROW, CKEM_ROW);
-        }
-        error[i] ^= sum.planes[7];
+        error[i] ^= ckem_count_column(&start, rows + i % CKEM_ROW, rows + padded * CKEM_ROW);
     }
     ckem_ring_truncate(r, error);
     ckem_wipe(twice, CKEM_TWICE_LIMBS(r) * sizeof *twice);
@@ -67,13 +77,13 @@ void ckem_ring_flip_all(uint16_t r, ckem_limb *error, const ckem_limb *syndrome,
 
 /* The limb that starts at bit `at` < r of an element, which wraps around. */
 static inline ckem_limb cyclic_window(unsigned r, const ckem_limb *a, unsigned at) {
-    const unsigned left = r - at;
-    if (at / CKEM_LIMB_BITS + 1 < CKEM_LIMBS(r)) {
-        ckem_limb window = ckem_window(a, at);
-        return left < CKEM_LIMB_BITS ? (ckem_limb)(window | a[0] << left) : window;
+    const unsigned left = r - at, limb = at / CKEM_LIMB_BITS;
+    if (left > CKEM_LIMB_BITS) {
+        return ckem_window(a, at);
     }
-    ckem_limb window = (ckem_limb)(a[at / CKEM_LIMB_BITS] >> at % CKEM_LIMB_BITS);
-    return left < CKEM_LIMB_BITS ? (ckem_limb)(window | a[0] << left) : window;
+    const ckem_limb end[2] = {a[limb], limb + 1 < CKEM_LIMBS(r) ? a[limb + 1] : 0};
+    return (ckem_limb)(ckem_window(end, at % CKEM_LIMB_BITS) | (ckem_limb)(a[0] << 1)
+                                                                   << (left - 1));
 }
 
 static inline unsigned check_of(unsigned r, unsigned j, const uint8_t *positions, unsigned i) {

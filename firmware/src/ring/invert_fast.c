@@ -6,6 +6,7 @@
 #include "../unroll.h"
 #include "invert.h"
 #include "karatsuba.h"
+#include "windows.h"
 
 #if !defined(CKEM_SMALL) && !defined(__AVR__)
 
@@ -77,9 +78,8 @@ void ckem_ring_invert(uint16_t r, ckem_limb *work, const uint8_t *positions, uin
         if (k > MAX_SPARSE_STEPS) {
             decimate(r, raised, g, power_of_two(r, order - k));
             ckem_karatsuba(wide, g, raised, limbs, scratch);
-            for (unsigned i = 0; i < limbs; i++) {
-                g[i] = wide[i] ^ ckem_window(wide + i, r);
-            }
+            memcpy(g, wide, limbs * sizeof *g);
+            ckem_add_window(g, wide, r, limbs);
             ckem_ring_truncate(r, g);
             k *= 2;
         }

@@ -4,6 +4,7 @@
  * their degrees add up to r at most. So one string holds v from bit 0 upwards, and f from bit r + 1
  * downwards. Another holds u and g likewise. */
 #include "invert.h"
+#include "windows.h"
 
 #if defined(CKEM_SMALL) && !defined(__AVR__)
 
@@ -15,11 +16,12 @@ static void add_bits(ckem_limb *sum, unsigned to, const ckem_limb *bits, unsigne
     sum += to / CKEM_LIMB_BITS;
     *sum++ ^= (ckem_window(bits, from) & ones >> (CKEM_LIMB_BITS - head)) << to % CKEM_LIMB_BITS;
     from += head;
-    for (len -= head; len >= CKEM_LIMB_BITS; len -= CKEM_LIMB_BITS) {
-        *sum++ ^= ckem_window(bits++, from);
-    }
+    len -= head;
+    const unsigned whole = len / CKEM_LIMB_BITS;
+    ckem_add_window(sum, bits, from, whole);
+    len %= CKEM_LIMB_BITS;
     if (len > 0) {
-        *sum ^= ckem_window(bits, from) & ones >> (CKEM_LIMB_BITS - len);
+        sum[whole] ^= ckem_window(bits + whole, from) & ones >> (CKEM_LIMB_BITS - len);
     }
 }
 

@@ -18,23 +18,17 @@ uint16_t ckem_ring_weight(uint16_t r, const ckem_limb *a) {
 
 void ckem_ring_double(uint16_t r, ckem_limb *twice) {
     const unsigned limbs = CKEM_LIMBS(r), spare = limbs * CKEM_LIMB_BITS - r;
-    const ckem_limb first = twice[0];
-    twice[limbs] = twice[2 * limbs] = 0;
-    /* Downwards, so that the zero after the element is read before it is overwritten. */
-    for (unsigned i = limbs; i-- > 0;) {
-        twice[limbs + i] = ckem_window(twice + i, spare);
-    }
-    twice[limbs - 1] |= (ckem_limb)((ckem_limb)(first << 1) << (CKEM_LIMB_BITS - 1 - spare));
+    memset(twice + limbs, 0, (limbs + 1) * sizeof *twice);
+    twice[2 * limbs - 1] = twice[limbs - 1] >> spare;
+    ckem_add_window(twice + limbs, twice, spare, limbs - 1);
+    twice[limbs - 1] |= (ckem_limb)((ckem_limb)(twice[0] << 1) << (CKEM_LIMB_BITS - 1 - spare));
 }
 
 void ckem_ring_add_rotations(uint16_t r, ckem_limb *sum, const ckem_limb *twice,
                              const uint8_t *positions, uint8_t count) {
     const unsigned limbs = CKEM_LIMBS(r);
     if (count % 2 != 0) {
-        const unsigned at = r - ckem_position(positions, --count);
-        for (unsigned i = 0; i < limbs; i++) {
-            sum[i] ^= ckem_window(twice + i, at);
-        }
+        ckem_add_window(sum, twice, r - ckem_position(positions, --count), limbs);
     }
     for (unsigned i = 0; i < count; i += 2) {
         ckem_add_two_windows(sum, twice, r - ckem_position(positions, i),

@@ -2,6 +2,12 @@
 
 #if !defined(CKEM_AVR) && !defined(CKEM_M4)
 
+void ckem_add_window(ckem_limb *sum, const ckem_limb *bits, unsigned at, unsigned limbs) {
+    for (unsigned i = 0; i < limbs; i++) {
+        sum[i] ^= ckem_window(bits + i, at);
+    }
+}
+
 void ckem_add_two_windows(ckem_limb *sum, const ckem_limb *bits, unsigned first, unsigned second,
                           unsigned limbs) {
     for (unsigned i = 0; i < limbs; i++) {

@@ -7,7 +7,10 @@
 /* The limbs in a row. */
 #define CKEM_ROW 8
 
-/* Adds to `sum` the `limbs` limbs from bit `first` of `bits` on, and those from bit `second` on. */
+/* Adds to `sum` the `limbs` limbs from bit `at` of `bits` on. */
+void ckem_add_window(ckem_limb *sum, const ckem_limb *bits, unsigned at, unsigned limbs);
+
+/* The same for two windows at once. */
 void ckem_add_two_windows(ckem_limb *sum, const ckem_limb *bits, unsigned first, unsigned second,
                           unsigned limbs);
 

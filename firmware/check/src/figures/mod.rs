@@ -3,3 +3,4 @@
 pub mod avr;
 pub mod hqc;
 pub mod mceliece;
+pub mod niederreiter;

@@ -3,5 +3,6 @@
 mod avr_kernels;
 mod hqc;
 mod mceliece_stream;
+mod niederreiter;
 mod qcmdpc_mceliece;
 mod simulators;

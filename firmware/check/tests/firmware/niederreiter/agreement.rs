@@ -58,8 +58,10 @@ fn a_block_with_no_inverse_is_drawn_again() {
         };
         for seed in 0..40 {
             let (host, random) = (Host::new(set, seed), bytes(seed, 400));
-            let mut first: Vec<_> = random.chunks(2).map(|it| u32::from(it[0] & 127)).take(7).collect();
-            let is_whole = first.iter().all(|it| *it < 127 && first.iter().filter(|&x| x == it).count() == 1);
+            let mut first: Vec<_> =
+                random.chunks(2).map(|it| u32::from(it[0] & 127)).take(7).collect();
+            let is_whole =
+                first.iter().all(|it| *it < 127 && first.iter().filter(|&x| x == it).count() == 1);
             if is_whole && host.h()[7..] != first {
                 redrawn = Some(std::mem::take(&mut first));
             }
@@ -73,7 +75,9 @@ fn a_block_with_no_inverse_is_drawn_again() {
 #[test]
 fn each_side_decrypts_the_others_messages_of_any_length_and_alignment() {
     let (host, mut device) = (Host::new(SETS[0], 3), Niederreiter::new(FAST, SETS[0]));
-    for (i, len) in [0, 1, 15, 16, 17, 31, 47, 48, 63, 64, 65, 80, 200, 3000].into_iter().enumerate() {
+    for (i, len) in
+        [0, 1, 15, 16, 17, 31, 47, 48, 63, 64, 65, 80, 200, 3000].into_iter().enumerate()
+    {
         (device.offset, device.in_place) = (i % 4, i % 3 == 1);
         let (seed, message) = (len as u64, bytes(4, len));
         let (_, ciphertext) = device.encrypt(&host.public, &message, &bytes(seed, 1000));
@@ -119,7 +123,8 @@ fn the_decoders_fail_and_retry_where_the_hosts_do() {
         // Failures, and successes in the last pass or after a retry.
         let late = if build.small { 6 } else { decoder.tuning().passes.unwrap() };
         let count = if set.r == 4801 { 2 } else { 1 };
-        let mut wanted = [if build.small { 2 - usize::from(set.r > 4801) * 2 } else { count }, count];
+        let mut wanted =
+            [if build.small { 2 - usize::from(set.r > 4801) * 2 } else { count }, count];
         for seed in 0..5000 {
             let error = positions(seed, 2 * set.r, set.t, &h[..5 + seed as usize % (set.d / 2)]);
             let private = syndrome(Backend::current(), host.key.public_key().params(), &h, &error);

@@ -15,7 +15,8 @@ fn randomness_that_fails_or_sticks_is_an_error() {
     let (host, mut device) = (Host::new(SET, 1), Niederreiter::new(FAST, SET));
     let pool = [pack(&positions(2, 2 * SET.r, SET.t, &[])), bytes(3, 16)].concat();
     // The source fails at each position in turn, and then at the IV.
-    for random in (0..=SET.t).map(|draws| &pool[..2 * draws]).chain([&[7; 2000][..], &[255; 2000]]) {
+    for random in (0..=SET.t).map(|draws| &pool[..2 * draws]).chain([&[7; 2000][..], &[255; 2000]])
+    {
         let (run, ciphertext) = device.encrypt(&host.public, b"message", random);
         assert!(run.result == RANDOMNESS && is_all(&ciphertext, UNTOUCHED));
     }
@@ -80,14 +81,21 @@ fn a_damaged_ciphertext_releases_nothing() {
     let (host, s) = (Host::new(SET, 9), SET.element_len());
     let ciphertext = host.encrypt(&[1; 40], 10);
     // The syndrome's padding, the IV, the body and both ends of the tag.
-    for (build, at) in [(SMALL, s - 1), (SMALL, s), (FAST, s + 16), (FAST, s + 64), (FAST, s + 79)] {
+    for (build, at) in [(SMALL, s - 1), (SMALL, s), (FAST, s + 16), (FAST, s + 64), (FAST, s + 79)]
+    {
         let mut damaged = ciphertext.clone();
         damaged[at] ^= 0x80;
-        assert_eq!(decrypt(&mut Niederreiter::new(build, SET), &host.secret, &damaged), Err(DECRYPT));
+        assert_eq!(
+            decrypt(&mut Niederreiter::new(build, SET), &host.secret, &damaged),
+            Err(DECRYPT)
+        );
     }
     let mut syndrome = ciphertext[..s].to_vec();
     syndrome[s - 1] |= 2;
-    assert_eq!(Niederreiter::new(FAST, SET).decrypt_bare(&host.secret, &syndrome).0.result, DECRYPT);
+    assert_eq!(
+        Niederreiter::new(FAST, SET).decrypt_bare(&host.secret, &syndrome).0.result,
+        DECRYPT
+    );
 }
 
 #[test]
@@ -95,7 +103,9 @@ fn wrong_padding_under_a_right_tag_releases_nothing() {
     let (host, mut device) = (Host::new(SET, 11), Niederreiter::new(FAST, SET));
     let mut first_differs = [16; 16];
     first_differs[0] = 15;
-    for (block, expected) in [([0; 16], None), ([17; 16], None), (first_differs, None), ([14; 16], Some(vec![14; 2]))] {
+    for (block, expected) in
+        [([0; 16], None), ([17; 16], None), (first_differs, None), ([14; 16], Some(vec![14; 2]))]
+    {
         device.engines = Some(Engines { block: Some(block), ..Engines::default() });
         let (_, ciphertext) = device.encrypt(&host.public, &[], &bytes(12, 1000));
         device.engines = None;

@@ -37,7 +37,8 @@ impl Host {
         let (mut fill, mut sigma) = (stream(seed).0, [0; 32]);
         let key = mdpc::generate(Backend::current(), params, &mut infallible(&mut fill)).unwrap();
         fill(&mut sigma);
-        let (public, secret) = (key.public_key().to_bytes(), [&key.to_bytes()[..], &sigma].concat());
+        let (public, secret) =
+            (key.public_key().to_bytes(), [&key.to_bytes()[..], &sigma].concat());
         Self { set, key, sigma, public, secret }
     }
 

@@ -1,4 +1,4 @@
-/* windows.h for the Cortex-M4.
+/* ../windows.h for the Cortex-M4.
  *
  * One UMAAL shifts a word of a string by a secret distance. With m = 2^k - 1, `umaal w, c, w, m`
  * makes c:w = w * 2^k + c, so w takes in the carry c and leaves the next one there. A window that
@@ -6,16 +6,7 @@
  */
 #if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
 
-    .syntax unified
-    .thumb
-
-.macro function name
-    .section .text.\name, "ax", %progbits
-    .global \name
-    .type \name, %function
-    .balign 4
-\name:
-.endm
+#include "macros.h"
 
 /* Turns the bit offset in \at into a pointer to the window's second word. Uses r10. */
 .macro open at, m, carry
@@ -43,17 +34,31 @@
     eor     r10, r10, lr
 .endm
 
+/* Adds a window's next word to r8. */
+.macro add_one at, m, carry
+    ldr     r11, [\at], #4
+    shift   \m, \carry, r11
+    eor     r8, r8, r11
+.endm
+
 /* r0 is the sum, and r1 counts words. The windows are in r2, r4, r5 and in r3, r6, r7. */
-function ckem_add_two_windows
+.macro add_windows name, two
+function \name
     push    {r4-r11, lr}
     open    r2, r4, r5
+    .if \two
     open    r3, r6, r7
     ldr     r1, [sp, #36]
+    .else
+    mov     r1, r3
+    .endif
     b       2f
 1:  .rept 4
     ldm     r0, {r8, r9, r10}
     add_three r2, r4, r5
+    .if \two
     add_three r3, r6, r7
+    .endif
     stm     r0!, {r8, r9, r10}
     .endr
 2:  subs    r1, #12
@@ -61,17 +66,19 @@ function ckem_add_two_windows
     adds    r1, #12
     beq     4f
 3:  ldr     r8, [r0]
-    ldr     r11, [r2], #4
-    ldr     r12, [r3], #4
-    shift   r4, r5, r11
-    shift   r6, r7, r12
-    eor     r8, r8, r11
-    eor     r8, r8, r12
+    add_one r2, r4, r5
+    .if \two
+    add_one r3, r6, r7
+    .endif
     str     r8, [r0], #4
     subs    r1, #1
     bne     3b
 4:  pop     {r4-r11, pc}
-    .size ckem_add_two_windows, . - ckem_add_two_windows
+    .size \name, . - \name
+.endm
+
+add_windows ckem_add_window, 0
+add_windows ckem_add_two_windows, 1
 
 /* r0 is the row, r2 the position and r3 the count. The row passes through r5 to r12. */
 function ckem_gather_windows

@@ -1,0 +1,13 @@
+/* How each assembly file for the Cortex-M4 begins. */
+/* clang-format off */
+    .syntax unified
+    .thumb
+
+/* A function has its own section, so that the linker can drop it. */
+.macro function name
+    .section .text.\name, "ax", %progbits
+    .global \name
+    .type \name, %function
+    .balign 4
+\name:
+.endm
