@@ -22,6 +22,7 @@ ckem_status ckem_sample(uint8_t *positions, uint8_t count, uint16_t n, const cke
             ckem_wipe(positions, 2u * count);
             return CKEM_ERROR_RANDOMNESS;
         }
+        next[0] &= (uint8_t)mask;
         next[1] &= (uint8_t)(mask >> 8);
         uint16_t candidate = ckem_position(next, 0);
         /* What is kept is uniform, whatever was rejected, so a rejection may show. */

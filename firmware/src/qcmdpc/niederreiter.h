@@ -20,12 +20,12 @@
 
 /* Each public function leaves the work to functions with their own frames. These wipe their
  * buffers, but not what the compiler spills, so it then wipes this many bytes of stack. The depths
- * are those of GCC at -O2, with a margin. */
+ * are those of GCC 12 at -O2. */
 #define CKEM_ELEMENTS(count) ((count)*CKEM_MAX_LIMBS * sizeof(ckem_limb))
 #define CKEM_ENCRYPTION_STACK (CKEM_ELEMENTS(2) + 1400)
 #ifdef CKEM_SMALL
 #define CKEM_KEYGEN_STACK (CKEM_ELEMENTS(3) + 280)
-#define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(3) + 244)
+#define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(3) + 260)
 #else
 #define CKEM_KEYGEN_STACK (CKEM_ELEMENTS(6) + 1800)
 #define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(6) + CKEM_MAX_COUNT * 32 + 640)

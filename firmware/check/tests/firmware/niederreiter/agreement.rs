@@ -120,11 +120,10 @@ fn the_decoders_fail_and_retry_where_the_hosts_do() {
     for (build, set) in [(FAST, SETS[0]), (FAST, SETS[1]), (SMALL, SETS[0]), (SMALL, SETS[1])] {
         let (host, mut device) = (Host::new(set, 6), Niederreiter::new(build, set));
         let (h, mut decoder) = (host.h(), host.decoder(build));
-        // Failures, and successes in the last pass or after a retry.
-        let late = if build.small { 6 } else { decoder.tuning().passes.unwrap() };
-        let count = if set.r == 4801 { 2 } else { 1 };
-        let mut wanted =
-            [if build.small { 2 - usize::from(set.r > 4801) * 2 } else { count }, count];
+        // Failures, and successes that take five passes or a retry. With the larger set, a
+        // failure of the small decoder takes too long to simulate.
+        let late = if build.small { 6 } else { 5 };
+        let mut wanted = if set.r == 4801 { [2, 2] } else { [usize::from(!build.small), 1] };
         for seed in 0..5000 {
             let error = positions(seed, 2 * set.r, set.t, &h[..5 + seed as usize % (set.d / 2)]);
             let private = syndrome(Backend::current(), host.key.public_key().params(), &h, &error);
