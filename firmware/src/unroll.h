@@ -1,3 +1,4 @@
+/* A hint to the compiler. */
 #ifndef CKEM_UNROLL_H
 #define CKEM_UNROLL_H
 

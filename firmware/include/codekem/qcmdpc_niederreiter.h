@@ -4,7 +4,10 @@
  * `r` chooses the set, and is 4801 or 9857; any other is CKEM_ERROR_ARGUMENT. The bytes are those
  * of the host's qcmdpc-niederreiter-4801 and -9857, without their first line. Buffers may have any
  * alignment, and may not overlap unless a function says so. A key of the wrong form is
- * CKEM_ERROR_KEY.
+ * CKEM_ERROR_KEY; whether a secret key's last block has an inverse is not checked.
+ *
+ * The stack is sized for the larger set. Building with -DCKEM_MAX_R=4801 leaves that one out, and
+ * saves much of it.
  */
 #ifndef CODEKEM_QCMDPC_NIEDERREITER_H
 #define CODEKEM_QCMDPC_NIEDERREITER_H

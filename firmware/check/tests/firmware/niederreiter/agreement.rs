@@ -58,17 +58,19 @@ fn a_block_with_no_inverse_is_drawn_again() {
         };
         for seed in 0..40 {
             let (host, random) = (Host::new(set, seed), bytes(seed, 400));
-            let mut first: Vec<_> =
-                random.chunks(2).map(|it| u32::from(it[0] & 127)).take(7).collect();
-            let is_whole =
-                first.iter().all(|it| *it < 127 && first.iter().filter(|&x| x == it).count() == 1);
-            if is_whole && host.h()[7..] != first {
-                redrawn = Some(std::mem::take(&mut first));
+            let first: Vec<_> = random.chunks(2).take(7).map(|it| u32::from(it[0] & 127)).collect();
+            let is_block = (0..7).all(|i| first[i] < 127 && !first[..i].contains(&first[i]));
+            if is_block && host.h()[7..] != first {
+                redrawn = Some((first, pack(&[&host.h()[7..], &host.h()[..7]].concat())));
             }
             assert_eq!(keygen(&random), (0, host.public, host.secret));
         }
-        let stuck = pack(&redrawn.expect("some first block has no inverse")).repeat(200);
-        assert_eq!(keygen(&stuck), (RANDOMNESS, vec![0; 16], vec![0; 60]));
+        // A source that repeats such a block, and one that fails at each draw in turn.
+        let (block, rest) = redrawn.expect("some first block has no inverse");
+        let (stuck, pool) = (pack(&block).repeat(200), [pack(&block), rest].concat());
+        for random in (0..=21).map(|draws| &pool[..2 * draws]).chain([&stuck[..]]) {
+            assert_eq!(keygen(random), (RANDOMNESS, vec![0; 16], vec![0; 60]));
+        }
     }
 }
 
