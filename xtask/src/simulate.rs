@@ -27,7 +27,7 @@ pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
     eprintln!("Building the demo in {}", build.display());
     let toolchain = if is_avr { "avr" } else { "cortex-m4" };
     cmd!(sh, "cmake -S firmware -B {build} --toolchain cmake/{toolchain}.cmake")
-        .args([&format!("-DCKEM_SMALL={small}"), "-DCKEM_PLAIN_C=false"])
+        .args([&format!("-DCKEM_SMALL={small}"), "-DCKEM_PLAIN_C=false", "--no-warn-unused-cli"])
         .args(is_avr.then_some("-DCKEM_MCU=atmega1284p"))
         .quiet()
         .ignore_stdout()

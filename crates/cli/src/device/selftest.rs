@@ -1,4 +1,6 @@
 //! `device selftest`: each operation runs on the device and here, from the same random bytes.
+//!
+//! Those are seeded, so that a sound device does not fail now and then to decode.
 
 use super::chip::{self, AnyScheme, Chip};
 use super::parse_scheme;
@@ -6,10 +8,10 @@ use crate::streams::print;
 use anyhow::{Context, Result, bail, ensure};
 use codekem::rand_core::{TryCryptoRng, TryRng};
 use codekem::research::{self, Options};
-use codekem::{Error, Scheme, SysRng, kem};
+use codekem::{Scheme, kem};
 use codekem_device::Offer;
 use codekem_device::code::{self, Operation};
-use codekem_kat::FromFn;
+use codekem_kat::{Drbg, FromFn};
 use std::io::Read;
 
 /// More than one block of a textbook message, and no whole number of AES's.
@@ -27,8 +29,7 @@ pub fn run(chip: &mut Chip, names: &[String]) -> Result<()> {
     }
     ensure!(offers.iter().any(|it| !it.operations.is_empty()), "the device offers nothing to test");
     for offer in &offers {
-        let mut test = Test { chip, offer, random: vec![0; 1 << 18] };
-        SysRng.try_fill_bytes(&mut test.random).map_err(|_| Error::Randomness)?;
+        let mut test = Test { chip, offer, drbg: Drbg::new(&[0; 48]), random: vec![0; 1 << 16] };
         let outcome = match AnyScheme::parse(&offer.scheme) {
             Some(AnyScheme::Kem(scheme)) => test.kem(scheme),
             Some(AnyScheme::Research(scheme)) => test.research(scheme),
@@ -42,12 +43,16 @@ pub fn run(chip: &mut Chip, names: &[String]) -> Result<()> {
 struct Test<'a> {
     chip: &'a mut Chip,
     offer: &'a Offer,
+    drbg: Drbg,
+    /// The bytes that the device is given.
     random: Vec<u8>,
 }
 
 impl Test<'_> {
-    /// The bytes that the device is given, as a generator.
-    fn replay(&self) -> impl TryCryptoRng {
+    /// New bytes for the device, and a generator of the same. An error that was drawn from its key's
+    /// bytes would often not decode.
+    fn draw(&mut self) -> impl TryCryptoRng {
+        let Ok(()) = self.drbg.try_fill_bytes(&mut self.random);
         let mut bytes = self.random.iter().cycle();
         FromFn(move |out: &mut [u8]| out.iter_mut().zip(&mut bytes).for_each(|(to, it)| *to = *it))
     }
@@ -68,14 +73,14 @@ impl Test<'_> {
     }
 
     fn kem(&mut self, scheme: Scheme) -> Result<()> {
-        let (public, secret) = kem::generate(scheme, &mut self.replay())?;
+        let (public, secret) = kem::generate(scheme, &mut self.draw())?;
         let (pk, sk) = (public.as_bytes(), secret.as_bytes());
         self.check(Operation::Keygen, "makes the host's keys", |chip, random| {
             let [public, secret] = chip.keygen(AnyScheme::Kem(scheme), Some(random))?;
             Ok(*public == pk && *secret == sk)
         })?;
 
-        let (mut ciphertext, shared) = public.encapsulate(&mut self.replay())?;
+        let (mut ciphertext, shared) = public.encapsulate(&mut self.draw())?;
         self.check(Operation::Encap, "makes the host's ciphertext and secret", |chip, random| {
             let made = chip.encap(scheme, pk, Some(random))?;
             Ok(*made[0] == ciphertext && *made[1] == shared.as_bytes())
@@ -99,7 +104,7 @@ impl Test<'_> {
 
     fn research(&mut self, scheme: research::Scheme) -> Result<()> {
         let options = || Options::new().mode(chip::mode(scheme));
-        let (public, secret) = research::generate(scheme, Options::new(), &mut self.replay())?;
+        let (public, secret) = research::generate(scheme, Options::new(), &mut self.draw())?;
         let (pk, sk) = (public.to_bytes(), secret.to_bytes());
         self.check(Operation::Keygen, "makes the host's keys", |chip, random| {
             let [public, secret] = chip.keygen(AnyScheme::Research(scheme), Some(random))?;
@@ -107,7 +112,7 @@ impl Test<'_> {
         })?;
 
         let message = self.random[self.random.len() - MESSAGE_LEN..].to_vec();
-        let mut ciphertext = public.encrypt(&message, options(), &mut self.replay())?;
+        let mut ciphertext = public.encrypt(&message, options(), &mut self.draw())?;
         self.check(Operation::Encrypt, "makes the host's ciphertext", |chip, random| {
             Ok(*chip.encrypt(&pk, &message, Some(random))? == ciphertext)
         })?;
