@@ -23,18 +23,30 @@ pub fn has_len(bytes: &[u8], len: usize) -> bool {
 
 /// Adds `count` bits of `source`, from bit `from` on, to those of `target` from bit `to` on.
 pub fn add(target: &mut [u8], to: usize, source: &[u8], from: usize, count: usize) {
-    let mut done = 0;
-    while done < count {
-        let (to, from) = (to + done, from + done);
-        if (to | from) % 8 == 0 && count - done >= 8 {
-            let whole = &source[from / 8..][..(count - done) / 8];
-            target[to / 8..][..whole.len()].iter_mut().zip(whole).for_each(|(a, b)| *a ^= b);
-            done += 8 * whole.len();
-        } else {
-            let step = (8 - to % 8).min(8 - from % 8).min(count - done);
-            target[to / 8] ^= (source[from / 8] >> (from % 8) & 0xff >> (8 - step)) << (to % 8);
-            done += step;
+    assert!(to + count <= 8 * target.len() && from + count <= 8 * source.len());
+    // Whole bytes in line with each other go at the speed of memory.
+    let whole = if (to | from).is_multiple_of(8) { count / 8 } else { 0 };
+    target[to / 8..][..whole]
+        .iter_mut()
+        .zip(&source[from / 8..])
+        .for_each(|(own, new)| *own ^= new);
+    // Seven bytes at any offset fit one word.
+    for done in (8 * whole..count).step_by(56) {
+        let word = load(&source[(from + done) / 8..]) >> (from % 8);
+        let word = (word & ((1 << (count - done).min(56)) - 1)) << (to % 8);
+        let target = &mut target[(to + done) / 8..];
+        match target.first_chunk_mut() {
+            Some(bytes) => *bytes = (u64::from_le_bytes(*bytes) ^ word).to_le_bytes(),
+            None => target.iter_mut().zip(word.to_le_bytes()).for_each(|(own, new)| *own ^= new),
         }
+    }
+}
+
+/// The first 64 bits, or all if there are fewer.
+fn load(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(word) => u64::from_le_bytes(*word),
+        None => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 

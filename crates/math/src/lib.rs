@@ -27,3 +27,5 @@ pub mod ring;
 pub mod sample;
 pub mod sparse;
 mod transpose;
+#[cfg(feature = "research")]
+pub mod wiped;

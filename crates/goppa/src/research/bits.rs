@@ -1,5 +1,6 @@
 //! What keys need beyond [`codekem_math::bits`].
 
+use alloc::vec::Vec;
 pub(super) use codekem_math::bits::{add, has_len};
 
 /// Flips the bits of an error in a word of `n`.
@@ -31,4 +32,9 @@ pub(super) fn split_rows(joined: &[u8], width: usize, rows: &mut [u8]) {
     for (i, row) in rows.chunks_exact_mut(width.div_ceil(8)).enumerate() {
         add(row, 0, joined, i * width, width);
     }
+}
+
+/// Appends little-endian numbers.
+pub(super) fn write_numbers(numbers: &[u16], out: &mut Vec<u8>) {
+    out.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
 }

@@ -1,6 +1,6 @@
 //! The secret code that both schemes share: drawing it, and its bytes.
 
-use super::secret::{Secret, write_numbers};
+use super::bits::write_numbers;
 use super::{Lap, Params, STACK, extension, specialise};
 use crate::parity_check;
 use crate::seeded::{self, Drawn};
@@ -8,6 +8,7 @@ use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Scratch, dispatch, scrubbed};
 use codekem_math::matrix::BitMatrix;
 use codekem_math::polynomial::is_irreducible;
+use codekem_math::wiped::Wiped;
 
 /// An attempt usually fails 71% of the time, so only parameters at which a systematic form is
 /// rare or impossible reach this limit. They are tiny, and reach it quickly.
@@ -26,9 +27,9 @@ pub(super) enum OnDependence {
 pub(super) struct Code {
     pub params: Params,
     /// The t + 1 coefficients of a monic irreducible polynomial.
-    pub g: Secret<u16>,
+    pub g: Wiped<u16>,
     /// n distinct field elements.
-    pub support: Secret<u16>,
+    pub support: Wiped<u16>,
 }
 
 impl Code {
@@ -45,10 +46,10 @@ impl Code {
         let extension = extension(params);
         lap("extension field");
 
-        let mut code = Self { params, g: Secret::zeros(t + 1), support: Secret::zeros(n) };
-        let (mut s, mut order) = (Secret::zeros(n.div_ceil(8)), Secret::zeros(1 << m));
+        let mut code = Self { params, g: Wiped::zeros(t + 1), support: Wiped::zeros(n) };
+        let (mut s, mut order) = (Wiped::zeros(n.div_ceil(8)), Wiped::zeros(1 << m));
         let blocks = seeded::scratch_blocks(m, t).max(parity_check::scratch_blocks(checks, n));
-        let mut memory = Secret::scratch(blocks);
+        let mut memory = Wiped::scratch(blocks);
         let swap = on_dependence == OnDependence::Swap && parity_check::can_move_pivots(checks, n);
         let rows = scrubbed::<STACK, _>(|| {
             let mut delta = *seed;
@@ -113,8 +114,8 @@ impl Code {
     pub fn read(params: Params, bytes: &[u8]) -> Result<Self, &'static str> {
         let (m, t) = (params.m(), params.t());
         let (low, support) = bytes.split_at(2 * t);
-        let (mut g, support) = (Secret::zeros(t + 1), Secret::read(support));
-        g[..t].copy_from_slice(&Secret::read(low));
+        let (mut g, support) = (Wiped::zeros(t + 1), Wiped::read(support));
+        g[..t].copy_from_slice(&Wiped::read(low));
         g[t] = 1;
         if !support.distinct_below(1 << m) {
             return Err("the secret key's support is not n distinct field elements");

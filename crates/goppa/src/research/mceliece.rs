@@ -30,12 +30,12 @@
 use super::code::{Code, OnDependence};
 use super::patterson::{Patterson, Roots};
 use super::scrambler::Scrambler;
-use super::secret::Secret;
 use super::{Lap, Params, bits};
 use crate::mceliece::hash;
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, dispatch};
 use codekem_math::matrix::add_row_parities;
+use codekem_math::wiped::Wiped;
 use zeroize::Zeroizing;
 
 const CHECKSUM_DOMAIN: u8 = 66;
@@ -206,7 +206,7 @@ impl SecretKey {
         let (n, k) = (self.code.params.n(), self.code.params.k());
         bits::has_len(ciphertext, n).then_some(())?;
         let mut word = match &self.scrambler {
-            None => Secret::copy_of(ciphertext),
+            None => Wiped::copy_of(ciphertext),
             Some(scrambler) => {
                 let word = scrambler.unpermute(ciphertext);
                 lap("undo P");

@@ -9,7 +9,6 @@ mod params;
 pub mod patterson;
 mod roots;
 mod scrambler;
-mod secret;
 
 pub use extension::extension;
 pub use params::Params;

@@ -23,12 +23,12 @@
 //! | Ciphertext | The syndrome | ⌈mt/8⌉ |
 
 use super::code::{Code, OnDependence};
-use super::secret::Secret;
 use super::{Lap, Params, STACK, bits, specialise};
 use crate::decode::{Decoder, Word, with_weights};
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Block, Scratch, dispatch, scrubbed};
 use codekem_math::matrix::add_row_parities;
+use codekem_math::wiped::Wiped;
 use codekem_math::{benes, fft, permutation};
 use zeroize::Zeroizing;
 
@@ -85,7 +85,7 @@ impl PublicKey {
     /// If a position is not below n.
     pub fn encrypt(&self, error: &[u32]) -> Vec<u8> {
         let (n, k, checks) = (self.params.n(), self.params.k(), self.params.checks());
-        let (mut word, mut tail) = (Secret::zeros(n.div_ceil(8)), Secret::zeros(k.div_ceil(8)));
+        let (mut word, mut tail) = (Wiped::zeros(n.div_ceil(8)), Wiped::zeros(k.div_ceil(8)));
         let mut syndrome = vec![0; checks.div_ceil(8)];
         bits::add_error(&mut word, n, error);
         bits::add(&mut syndrome, 0, &word, 0, checks);
@@ -99,8 +99,8 @@ impl PublicKey {
 pub struct SecretKey {
     backend: Backend,
     code: Code,
-    control: Secret<u8>,
-    weights: Secret<u8>,
+    control: Wiped<u8>,
+    weights: Wiped<u8>,
 }
 
 impl SecretKey {
@@ -152,7 +152,7 @@ impl SecretKey {
     fn new(backend: Backend, code: Code) -> Self {
         scrubbed::<STACK, _>(|| {
             let weights = specialise!(backend, code.params.m(), |l, M| {
-                with_weights::<_, M, _>(l, &code.g, Secret::copy_of)
+                with_weights::<_, M, _>(l, &code.g, Wiped::copy_of)
             });
             Self { backend, control: network(backend, &code), weights, code }
         })
@@ -160,20 +160,20 @@ impl SecretKey {
 }
 
 /// The control bits of a network that takes the FFT's position of αⱼ to place j.
-fn network(backend: Backend, code: &Code) -> Secret<u8> {
+fn network(backend: Backend, code: &Code) -> Wiped<u8> {
     let (m, bits) = (code.params.m(), fft::dimension(code.params.m()));
     let elements = specialise!(backend, m, |_l, M| fft::element_at::<M> as fn(usize) -> u16);
     let mut positions = vec![0; 1 << m];
     (0..1 << bits).for_each(|position| positions[usize::from(elements(position))] = position);
 
-    let (mut order, mut taken) = (Secret::<u16>::zeros(1 << bits), Secret::<u8>::zeros(1 << bits));
+    let (mut order, mut taken) = (Wiped::<u16>::zeros(1 << bits), Wiped::<u8>::zeros(1 << bits));
     let support = code.support.iter().map(|&alpha| positions[usize::from(alpha)]);
     support.clone().for_each(|position| taken[position] = 1);
     let others = (0..1 << bits).filter(|&position| taken[position] == 0);
     order.iter_mut().zip(support.chain(others)).for_each(|(own, position)| *own = position as u16);
 
-    let mut control = Secret::zeros(benes::control_len(bits));
-    let mut memory = Secret::scratch(permutation::scratch_blocks(bits));
+    let mut control = Wiped::zeros(benes::control_len(bits));
+    let mut memory = Wiped::scratch(permutation::scratch_blocks(bits));
     let scratch = Scratch::new(&mut memory);
     dispatch!(backend, |l| permutation::control_bits(l, &order, &mut control, scratch));
     control

@@ -1,11 +1,12 @@
 //! The matrices S and P that hide a generator matrix in McEliece's textbook key S·G·P.
 
-use super::secret::{Secret, write_numbers};
+use super::bits::write_numbers;
 use super::{Lap, Params, STACK, bits};
 use crate::mceliece::{padding, shake};
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Block, Scratch, dispatch, scrubbed};
 use codekem_math::matrix::{BitMatrix, add_row_parities};
+use codekem_math::wiped::Wiped;
 use shake::XofReader;
 
 /// A random matrix is singular at most 72% of the time, so this many fail with probability 2⁻²⁵⁰.
@@ -15,9 +16,9 @@ const MAX_ATTEMPTS: usize = 512;
 pub(super) struct Scrambler {
     params: Params,
     /// P moves coordinate j of a word to `places[j]`.
-    places: Secret<u16>,
+    places: Wiped<u16>,
     /// The k columns of S⁻¹, each in whole bytes.
-    inverse: Secret<u8>,
+    inverse: Wiped<u8>,
 }
 
 impl Scrambler {
@@ -30,9 +31,9 @@ impl Scrambler {
         lap: Lap,
     ) -> Result<(Self, Vec<u8>), &'static str> {
         let (n, k, len) = (params.n(), params.k(), params.k().div_ceil(8));
-        let (places, inverse) = (Secret::zeros(n), Secret::zeros(k * len));
+        let (places, inverse) = (Wiped::zeros(n), Wiped::zeros(k * len));
         let mut scrambler = Self { params, places, inverse };
-        let mut memory = Secret::scratch(BitMatrix::blocks(n, 2 * k) + BitMatrix::reduce_blocks(n));
+        let mut memory = Wiped::scratch(BitMatrix::blocks(n, 2 * k) + BitMatrix::reduce_blocks(n));
         scrubbed::<STACK, _>(|| {
             let mut stream = shake(65, &[seed]);
             shuffle(&mut scrambler.places, &mut stream);
@@ -67,7 +68,7 @@ impl Scrambler {
         let rows = self.inverse.chunks(len).chain(t_rows.chunks(len));
         let mut matrix = matrix_of(&mut scratch, n, 2 * k, rows);
         (0..k).for_each(|row| matrix.add_bits(row, k + row, 1));
-        let mut product = Secret::zeros(n * len);
+        let mut product = Wiped::zeros(n * len);
         dispatch!(backend, |l| {
             assert!(matrix.reduce(l, 0..k, scratch), "S is invertible");
             matrix.write_columns(l, k, k, &mut product);
@@ -82,8 +83,8 @@ impl Scrambler {
     }
 
     /// `word`·P⁻¹.
-    pub fn unpermute(&self, word: &[u8]) -> Secret<u8> {
-        let mut unpermuted = Secret::zeros(word.len());
+    pub fn unpermute(&self, word: &[u8]) -> Wiped<u8> {
+        let mut unpermuted = Wiped::zeros(word.len());
         for (byte, places) in unpermuted.iter_mut().zip(self.places.chunks(8)) {
             let bit = |place: u16| word[usize::from(place / 8)] >> (place % 8) & 1;
             *byte = places.iter().rfold(0, |byte, &place| byte << 1 | bit(place));
@@ -119,7 +120,7 @@ impl Scrambler {
     pub fn read(params: Params, bytes: &[u8]) -> Result<Self, &'static str> {
         let (n, k) = (params.n(), params.k());
         let (places, joined) = bytes.split_at(2 * n);
-        let (places, mut inverse) = (Secret::read(places), Secret::zeros(k * k.div_ceil(8)));
+        let (places, mut inverse) = (Wiped::read(places), Wiped::zeros(k * k.div_ceil(8)));
         if !places.distinct_below(n) {
             return Err("the secret key's P is not a permutation");
         }

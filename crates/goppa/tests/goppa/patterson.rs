@@ -146,7 +146,7 @@ fn check_every_word<const M: usize>(g: &[usize], support: &[usize]) -> usize {
 
 #[test]
 fn exactly_the_cosets_within_t_errors_decode() {
-    assert_eq!(check_every_word::<2>(&[2, 1, 1], &[2, 0, 3, 1]), 1 + 4 + 6);
+    assert_eq!(check_every_word::<3>(&[1, 1, 1], &[2, 0, 3, 1]), 1 + 4 + 6);
     let code = irreducible_code::<4>(13, 2);
     assert_eq!(check_every_word::<4>(&code.g, &code.support), 1 + 13 + 78);
     let code = irreducible_code::<4>(14, 3);
@@ -243,7 +243,7 @@ fn bad_codes_are_refused_with_the_reason() {
         (3, g, &[0, 1, 2, 1], "repeats"),
         (3, g, &[5; 70_000], "repeats"),
         (3, g, &[0, 1], "more than t"),
-        (2, &[1; 9], &[0, 1, 2, 3], "more than t"),
+        (3, &[1; 9], &[0, 1, 2, 3], "more than t"),
         (3, &[0, 5, 1], support, "root"),
         (3, &[1, 0, 1, 0, 1], support, "repeated factor"),
     ] {

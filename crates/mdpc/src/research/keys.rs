@@ -9,7 +9,8 @@ use codekem_arch::{Backend, Block, Scratch};
 use codekem_math::bits;
 use codekem_math::constant_weight::{self, NoRandomness, Source, position_len, read_position};
 use codekem_math::ring::{Period, Ring};
-use zeroize::{Zeroize, Zeroizing};
+use codekem_math::wiped::Wiped;
+use zeroize::Zeroizing;
 
 type Element = Vec<Block>;
 
@@ -156,23 +157,6 @@ impl SecretKey {
     }
 }
 
-/// Blocks that are wiped when they are dropped.
-struct Secret(Element);
-
-impl core::ops::Deref for Secret {
-    type Target = [Block];
-
-    fn deref(&self) -> &[Block] {
-        &self.0
-    }
-}
-
-impl Drop for Secret {
-    fn drop(&mut self) {
-        bytemuck::cast_slice_mut::<_, u64>(&mut self.0).zeroize();
-    }
-}
-
 fn zero(ring: Ring) -> Element {
     vec![Block::ZERO; ring.blocks()]
 }
@@ -184,15 +168,15 @@ fn element(ring: Ring, word: &[u8], from: usize) -> Element {
     element
 }
 
-fn sparse(ring: Ring, positions: &[u32]) -> Secret {
-    let mut element = Secret(zero(ring));
-    bits::flip(bytemuck::cast_slice_mut(&mut element.0), positions);
+fn sparse(ring: Ring, positions: &[u32]) -> Wiped<Block> {
+    let mut element = Wiped::zeros(ring.blocks());
+    bits::flip(bytemuck::cast_slice_mut(&mut element), positions);
     element
 }
 
 fn add_product(ring: Ring, sum: &mut [Block], a: &[Block], b: &[Block]) {
-    let mut scratch = Secret(vec![Block::ZERO; Ring::product_blocks(ring.r())]);
-    ring.add_product(sum, a, b, Scratch::new(bytemuck::cast_slice_mut(&mut scratch.0)));
+    let mut scratch = Wiped::scratch(Ring::product_blocks(ring.r()));
+    ring.add_product(sum, a, b, Scratch::new(&mut scratch));
 }
 
 fn product(ring: Ring, a: &[Block], b: &[Block]) -> Element {
@@ -203,14 +187,9 @@ fn product(ring: Ring, a: &[Block], b: &[Block]) -> Element {
 
 /// An odd weight is enough to make a block invertible only if r is a prime with 2 as a generator.
 /// Most r of the papers are not, so the result is checked.
-fn invert(ring: Ring, positions: &[u32]) -> Option<Secret> {
-    let (h, mut inverse) = (sparse(ring, positions), Secret(zero(ring)));
-    let mut scratch = Secret(vec![Block::ZERO; Ring::inversion_blocks(ring.r())]);
-    ring.invert(
-        Period::of(ring.r()),
-        &h,
-        &mut inverse.0,
-        Scratch::new(bytemuck::cast_slice_mut(&mut scratch.0)),
-    );
+fn invert(ring: Ring, positions: &[u32]) -> Option<Wiped<Block>> {
+    let (h, mut inverse) = (sparse(ring, positions), Wiped::zeros(ring.blocks()));
+    let mut scratch = Wiped::scratch(Ring::inversion_blocks(ring.r()));
+    ring.invert(Period::of(ring.r()), &h, &mut inverse, Scratch::new(&mut scratch));
     (ring.bytes(&product(ring, &h, &inverse)) == ring.bytes(&sparse(ring, &[0]))).then_some(inverse)
 }

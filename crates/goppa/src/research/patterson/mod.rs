@@ -56,7 +56,7 @@ impl Patterson {
         g: &[u16],
         support: &[u16],
     ) -> Result<Self, &'static str> {
-        let ring = Ring::new(backend, m).ok_or("m must be from 2 to 13")?;
+        let ring = Ring::new(backend, m).filter(|_| m >= 3).ok_or("m must be from 3 to 13")?;
         if !(3..=MAX_DEGREE + 1).contains(&g.len()) {
             return Err("the degree of the Goppa polynomial must be from 2 to 320");
         }

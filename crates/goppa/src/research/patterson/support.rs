@@ -1,10 +1,12 @@
 //! The two steps that visit the whole support. Both are an FFT, and work in its order.
 
+use crate::research::specialise;
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Block, Lanes, Vector, dispatch, kernel, wipe};
 use codekem_math::fft;
 use codekem_math::field::Sliced;
 use codekem_math::polynomial::Polynomial;
+use codekem_math::wiped::Wiped;
 use zeroize::Zeroizing;
 
 /// Stands for the place of an element that is not in the support.
@@ -12,22 +14,6 @@ const NOWHERE: u16 = u16::MAX;
 
 /// A bit for each of the FFT's positions, in words of 64.
 type Bits = [u64; fft::MAX_BLOCKS * 4];
-
-/// Evaluates `body` with the constant `M` set to m, and `l` bound to the back end's lanes.
-macro_rules! specialise {
-    ($backend:expr, $m:expr, |$l:ident| $body:expr) => {
-        specialise!($backend, $m, $l, $body, [2 3 4 5 6 7 8 9 10 11 12 13])
-    };
-    ($backend:expr, $m:expr, $l:ident, $body:expr, [$($degree:literal)*]) => {
-        match $m {
-            $($degree => {
-                const M: usize = $degree;
-                dispatch!($backend, |$l| $body)
-            })*
-            _ => unreachable!("m was checked"),
-        }
-    };
-}
 
 /// A support α₀ … αₙ₋₁. Element αⱼ has the *place* j, and a *position* in the FFT.
 pub(super) struct Support {
@@ -41,22 +27,16 @@ pub(super) struct Support {
     weights: Values,
 }
 
-/// An element for each position, as [`Sliced`] blocks of any field. It is wiped on drop.
-struct Values(Vec<Block>);
+/// An element for each position, as [`Sliced`] blocks of any field.
+struct Values(Wiped<Block>);
 
 impl Values {
     fn new(m: usize) -> Self {
-        Self(vec![Block::ZERO; fft::blocks(m) * m])
+        Self(Wiped::zeros(fft::blocks(m) * m))
     }
 
     fn sliced<const M: usize>(&mut self) -> &mut [Sliced<M>] {
         bytemuck::cast_slice_mut(&mut self.0)
-    }
-}
-
-impl Drop for Values {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
     }
 }
 
@@ -86,7 +66,7 @@ impl Support {
             return Err("the Goppa polynomial has a root in the support");
         }
         // One at a time, since g may have roots elsewhere.
-        specialise!(backend, m, |l| values.sliced::<M>().iter_mut().for_each(|v| v.invert(l)));
+        specialise!(backend, m, |l, M| values.sliced::<M>().iter_mut().for_each(|v| v.invert(l)));
         support.weights = values;
         Ok(support)
     }
@@ -103,7 +83,11 @@ impl Support {
         let mut values = Values::new(self.m);
         dispatch!(self.backend, |l| self.weigh(l, &bits, &mut values));
         let mut sums = Zeroizing::new(vec![0; count]);
-        specialise!(self.backend, self.m, |l| fft::power_sums(l, values.sliced::<M>(), &mut sums));
+        specialise!(self.backend, self.m, |l, M| fft::power_sums(
+            l,
+            values.sliced::<M>(),
+            &mut sums
+        ));
         sums
     }
 
@@ -127,7 +111,11 @@ impl Support {
 
     fn evaluate(&self, polynomial: &[u16]) -> Values {
         let mut values = Values::new(self.m);
-        specialise!(self.backend, self.m, |l| fft::evaluate(l, polynomial, values.sliced::<M>()));
+        specialise!(self.backend, self.m, |l, M| fft::evaluate(
+            l,
+            polynomial,
+            values.sliced::<M>()
+        ));
         values
     }
 

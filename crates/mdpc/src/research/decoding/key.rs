@@ -45,7 +45,7 @@ impl Key {
     pub fn new(params: Params, copy_len: usize) -> Self {
         let (groups, copy_len) = (params.d().div_ceil(GROUP), copy_len as u32);
         let column_len = 3 * params.r().div_ceil(8);
-        let padding = || Wiped(alloc::vec![[8 * copy_len; GROUP]; params.n0() * groups]);
+        let padding = || Wiped::copy_of(&alloc::vec![[8 * copy_len; GROUP]; params.n0() * groups]);
         Self {
             params,
             groups,

@@ -38,6 +38,7 @@ use super::Params;
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Block, dispatch};
 use codekem_math::ring::Ring;
+use codekem_math::wiped::Wiped;
 
 /// The syndrome Σ eᵢhᵢ of the error with ones at `error`. `h` is as [`Decoder::decode`] takes it.
 ///
@@ -50,35 +51,4 @@ pub fn syndrome(backend: Backend, params: Params, h: &[u32], error: &[u32]) -> V
     let mut syndrome = vec![Block::ZERO; Ring::blocks_for(params.r())];
     checks.syndrome.write(&mut syndrome);
     syndrome
-}
-
-/// An array that is wiped when it is dropped.
-struct Wiped<T: bytemuck::Pod>(Vec<T>);
-
-impl<T: bytemuck::Pod> Wiped<T> {
-    fn zeros(len: usize) -> Self {
-        Self(vec![T::zeroed(); len])
-    }
-}
-
-impl<T: bytemuck::Pod> core::ops::Deref for Wiped<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
-
-impl<T: bytemuck::Pod> core::ops::DerefMut for Wiped<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
-    }
-}
-
-impl<T: bytemuck::Pod> Drop for Wiped<T> {
-    fn drop(&mut self) {
-        codekem_arch::wipe(&mut self.0);
-    }
 }
