@@ -73,7 +73,7 @@ pub(super) fn decrypt(
     add_gen(y1, hidden % 8, y2);
 
     let end = y1.iter().rposition(|&byte| byte != 0)?;
-    let whole_zeros = (y1.len() - end - 1).checked_sub(usize::from(hidden % 8 != 0))?;
+    let whole_zeros = (y1.len() - end - 1).checked_sub(hidden.div_ceil(8) - hidden / 8)?;
     options.lap("conversion");
     (y1[end] == END_OF_MESSAGE && whole_zeros >= LEN).then(|| y1[..end].to_vec().into())
 }

@@ -2,7 +2,7 @@
 
 use crate::research::specialise;
 use alloc::{vec, vec::Vec};
-use codekem_arch::{Backend, Block, Lanes, Vector, dispatch, kernel, wipe};
+use codekem_arch::{Backend, Block, Lanes, Vector, dispatch, kernel};
 use codekem_math::fft;
 use codekem_math::field::Sliced;
 use codekem_math::polynomial::Polynomial;
