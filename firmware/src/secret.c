@@ -13,7 +13,10 @@ void ckem_wipe(void *bytes, size_t len) {
 
 #ifndef CKEM_AVR
 CKEM_NOINLINE void ckem_wipe_stack(size_t len) {
-    uint8_t below[CKEM_MAX_WIPED_STACK];
-    ckem_wipe(below + sizeof below - len, len);
+    /* A call to ckem_wipe would take the stack deeper still. */
+    uint32_t below[len / 16 * 4];
+    for (volatile uint32_t *next = below; next != below + len / 16 * 4; next += 4) {
+        next[0] = 0, next[1] = 0, next[2] = 0, next[3] = 0;
+    }
 }
 #endif

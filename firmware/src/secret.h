@@ -75,10 +75,12 @@ static inline uint8_t ckem_bit(uint8_t at) {
 void ckem_wipe(void *bytes, size_t len);
 
 /* Wipes `len` bytes below the caller's frame, where its callees kept locals and spilled registers.
- * The callee that handled the secrets must be CKEM_NOINLINE. With CKEM_AVR it takes any `len`, and
- * uses no more stack than that. */
+ * The callee that handled the secrets must be CKEM_NOINLINE. `len` is at least 16, and but for
+ * CKEM_AVR is rounded down to a multiple of that. */
 void ckem_wipe_stack(size_t len);
-#define CKEM_MAX_WIPED_STACK 1024
+
+/* More than the callees of HQC and Classic McEliece take. */
+#define CKEM_KEM_STACK 1024
 
 #ifdef __GNUC__
 #define CKEM_NOINLINE __attribute__((noinline))

@@ -174,7 +174,7 @@ static CKEM_NOINLINE void decapsulate(workspace *w, uint8_t *shared_secret,
 }
 
 static void wipe(workspace *w) {
-    ckem_wipe_stack(CKEM_MAX_WIPED_STACK);
+    ckem_wipe_stack(CKEM_KEM_STACK);
     ckem_wipe(w, sizeof *w);
 }
 
@@ -182,7 +182,7 @@ ckem_status ckem_hqc1_generate(uint8_t *public_key, uint8_t *secret_key,
                                const ckem_random *random) {
     if (random->fill(random->context, secret_key, SEED) != 0 ||
         is_stuck(secret_key, secret_key + 16)) {
-        ckem_wipe_stack(CKEM_MAX_WIPED_STACK);
+        ckem_wipe_stack(CKEM_KEM_STACK);
         ckem_wipe(secret_key, CKEM_HQC1_SECRET_KEY_BYTES);
         ckem_wipe(public_key, CKEM_HQC1_PUBLIC_KEY_BYTES);
         return CKEM_ERROR_RANDOMNESS;

@@ -192,7 +192,7 @@ ckem_status ckem_mceliece_begin(ckem_mceliece_stream *stream, ckem_mceliece_set 
     stream->is_begun = BEGUN;
     stream->set = set;
     return leave(stream, p ? draw_error(stream, p, random) : CKEM_ERROR_ARGUMENT,
-                 CKEM_MAX_WIPED_STACK);
+                 CKEM_KEM_STACK);
 }
 
 ckem_status ckem_mceliece_update(ckem_mceliece_stream *stream, const uint8_t *piece, size_t len) {
@@ -206,7 +206,7 @@ ckem_status ckem_mceliece_finish(ckem_mceliece_stream *stream, uint8_t *cipherte
     ckem_keccak sponge;
     ckem_status status =
         p ? conclude(stream, p, &sponge, ciphertext, shared_secret) : CKEM_ERROR_ARGUMENT;
-    ckem_wipe_stack(CKEM_MAX_WIPED_STACK);
+    ckem_wipe_stack(CKEM_KEM_STACK);
     ckem_wipe(&sponge, sizeof sponge);
     ckem_mceliece_wipe(stream);
     return status;

@@ -103,7 +103,7 @@ ckem_status ckem_hybrid_encrypt(unsigned r, uint8_t *ciphertext, const uint8_t *
         ckem_wipe(ciphertext, CKEM_HYBRID_CIPHERTEXT_BYTES(r, message_len));
     }
     ckem_wipe(&k, sizeof k);
-    ckem_wipe_below(CKEM_ENCRYPTION_STACK);
+    ckem_wipe_stack(CKEM_ENCRYPTION_STACK);
     return status;
 }
 
@@ -217,7 +217,7 @@ ckem_status ckem_hybrid_decrypt(unsigned r, uint8_t *message, size_t *message_le
         status = unseal(&k, message, message_len, ciphertext, ciphertext + start, len, engines);
     }
     ckem_wipe(&k, sizeof k);
-    ckem_wipe_below(CKEM_DECRYPTION_STACK);
+    ckem_wipe_stack(CKEM_DECRYPTION_STACK);
     return status;
 }
 

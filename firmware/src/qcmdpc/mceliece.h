@@ -16,11 +16,11 @@
 #define BYTES_ARE_LIMBS (CKEM_LIMB_BITS == 8)
 
 /* Functions wipe their buffers, but their callees save registers that may hold secrets. This wipes
- * those, given how deep the callees go on AVR. Plain C wipes as deep as ckem_wipe_stack can. */
+ * those, given how deep the callees go on AVR. Plain C has larger frames. */
 #ifdef CKEM_AVR
 #define WIPE_CALLEES(depth) ckem_wipe_stack(depth)
 #else
-#define WIPE_CALLEES(depth) ((void)(depth), ckem_wipe_stack(CKEM_MAX_WIPED_STACK))
+#define WIPE_CALLEES(depth) ckem_wipe_stack((depth) + 1024)
 #endif
 
 #endif

@@ -4,14 +4,6 @@
 
 #ifdef CKEM_NIEDERREITER
 
-CKEM_NOINLINE void ckem_wipe_below(size_t bytes) {
-    /* A call to ckem_wipe would take the stack deeper still. */
-    ckem_limb below[bytes / 16 * 4];
-    for (volatile ckem_limb *next = below; next != below + bytes / 16 * 4; next += 4) {
-        next[0] = 0, next[1] = 0, next[2] = 0, next[3] = 0;
-    }
-}
-
 static void load_doubled(uint16_t r, ckem_limb *twice, const uint8_t *bytes) {
     twice[CKEM_LIMBS(r) - 1] = 0;
     memcpy(twice, bytes, CKEM_NIEDERREITER_SYNDROME_BYTES(r));
@@ -94,7 +86,7 @@ ckem_status ckem_niederreiter_encrypt(unsigned r, uint8_t *syndrome, const uint8
         return CKEM_ERROR_KEY;
     }
     ckem_status status = encrypt(set, syndrome, error, public_key);
-    ckem_wipe_below(CKEM_ENCRYPTION_STACK);
+    ckem_wipe_stack(CKEM_ENCRYPTION_STACK);
     return status;
 }
 
@@ -128,7 +120,7 @@ ckem_status ckem_niederreiter_decrypt(unsigned r, uint8_t *error, const uint8_t 
         return CKEM_ERROR_ARGUMENT;
     }
     ckem_status status = decrypt(set, error, syndrome, secret_key);
-    ckem_wipe_below(CKEM_DECRYPTION_STACK);
+    ckem_wipe_stack(CKEM_DECRYPTION_STACK);
     return status;
 }
 

@@ -30,7 +30,6 @@
 #define CKEM_KEYGEN_STACK (CKEM_ELEMENTS(6) + 1800)
 #define CKEM_DECRYPTION_STACK (CKEM_ELEMENTS(6) + CKEM_MAX_COUNT * 32 + 640)
 #endif
-void ckem_wipe_below(size_t bytes);
 
 /* The set with this r, or NULL. */
 const struct ckem_qcmdpc_set *ckem_niederreiter_set(unsigned r);

@@ -68,7 +68,7 @@ ckem_status ckem_niederreiter_keygen(unsigned r, uint8_t *public_key, uint8_t *s
         return CKEM_ERROR_ARGUMENT;
     }
     ckem_status status = ckem_make_keys(set, public_key, secret_key, random);
-    ckem_wipe_below(CKEM_KEYGEN_STACK);
+    ckem_wipe_stack(CKEM_KEYGEN_STACK);
     return status;
 }
 
