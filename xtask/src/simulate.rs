@@ -9,16 +9,10 @@ use xshell::{Shell, cmd};
 /// Prints the port on standard output, and runs until it is interrupted.
 pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
     let is_avr = chip == "avr";
-    tools::program(sh, "make", "make")?;
-    tools::program(sh, "cmake", "cmake")?;
     if is_avr {
-        tools::program(sh, "avr-gcc", "gcc-avr")?;
-        tools::library(sh, "avr-libc")?;
-        tools::library(sh, "libsimavr-dev")?;
+        tools::avr(sh)?
     } else {
-        tools::program(sh, "arm-none-eabi-gcc", "gcc-arm-none-eabi")?;
-        tools::library(sh, "libnewlib-arm-none-eabi")?;
-        tools::program(sh, "qemu-system-arm", "qemu-system-arm")?;
+        tools::cortex_m4(sh)?
     }
 
     // The firmware's checks build the library in the same place, with the same options.

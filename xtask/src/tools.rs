@@ -43,6 +43,9 @@ pub fn library(sh: &Shell, package: &str) -> Result<()> {
 fn apt_install(sh: &Shell, package: &str) -> Result<()> {
     ensure!(find("apt-get").is_some(), "install what Debian calls {package}, then try again");
     eprintln!("Installing {package} with apt-get");
+    // Parts of the tests run side by side, and apt-get does not wait for another.
+    let lock = std::fs::File::create(sh.create_dir(target_dir(sh))?.join("apt.lock"))?;
+    lock.lock()?;
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
     let apt = "DEBIAN_FRONTEND=noninteractive apt-get -qq";
     // Standard output is for results.
@@ -123,8 +126,7 @@ pub fn cross_build<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
 
 /// What the peers in `codekem-bench` need to compile.
 pub fn peer_builders(sh: &Shell) -> Result<()> {
-    program(sh, "make", "make")?;
-    program(sh, "cmake", "cmake")?;
+    cmake(sh)?;
     library(sh, "libclang-dev")
 }
 
@@ -155,4 +157,33 @@ pub fn hqc_peer(sh: &Shell) -> Result<OsString> {
     }
     cmd!(sh, "javac -Xlint:all -Werror -cp {jar} -d {dir} bench/java/HqcPeer.java").run()?;
     Ok(env::join_paths([dir, jar])?)
+}
+
+/// What builds the firmware for AVR, and runs it.
+pub fn avr(sh: &Shell) -> Result<()> {
+    cmake(sh)?;
+    program(sh, "avr-gcc", "gcc-avr")?;
+    library(sh, "avr-libc")?;
+    library(sh, "libsimavr-dev")
+}
+
+/// What builds the firmware for Cortex-M4, and runs its demo.
+pub fn cortex_m4(sh: &Shell) -> Result<()> {
+    cmake(sh)?;
+    program(sh, "arm-none-eabi-gcc", "gcc-arm-none-eabi")?;
+    library(sh, "libnewlib-arm-none-eabi")?;
+    program(sh, "qemu-system-arm", "qemu-system-arm")
+}
+
+/// All that the firmware's checks need.
+pub fn firmware(sh: &Shell) -> Result<()> {
+    avr(sh)?;
+    cortex_m4(sh)?;
+    library(sh, "libunicorn-dev")?;
+    library(sh, "libcapstone-dev")
+}
+
+fn cmake(sh: &Shell) -> Result<()> {
+    program(sh, "make", "make")?;
+    program(sh, "cmake", "cmake")
 }

@@ -7,7 +7,7 @@ fn every_family_encrypts_and_decrypts_in_both_modes() {
     let sandbox = Sandbox::new();
     sandbox.ok("head -c 5000 plain > short");
     for (i, (scheme, decoder)) in [
-        ("qcmdpc-mceliece-3584", "c2"),
+        ("qcmdpc-mceliece-3584 --t 40", "c2"),
         ("qcmdpc-niederreiter --r 4801 --w 90 --t 84", "dec_a"),
         ("goppa-mceliece-2048-31", "trace"),
         ("goppa-mceliece --n 1000 --t 20 --key textbook", "fft"),
