@@ -4,18 +4,35 @@ use crate::{files, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-const PAGE: &str = "docs/performance.md";
-
 pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
+    type Measure = fn(&Shell, &str) -> Result<String>;
+    let (page, measure): (_, Measure) = match group {
+        "avr" | "m4" => ("docs/firmware.md", firmware),
+        "files" => ("docs/performance.md", |sh, _| files::measure(sh)),
+        _ => ("docs/performance.md", bench),
+    };
     if write {
         // Find out now, not after minutes of measuring.
-        splice(&sh.read_file(PAGE)?, group, "")?;
+        splice(&sh.read_file(page)?, group, "")?;
     }
-    let tables = if group == "files" { files::measure(sh)? } else { bench(sh, group)? };
+    let tables = measure(sh, group)?;
     if write {
-        sh.write_file(PAGE, splice(&sh.read_file(PAGE)?, group, &tables)?)?;
+        sh.write_file(page, splice(&sh.read_file(page)?, group, &tables)?)?;
     }
     Ok(())
+}
+
+/// Runs a chip's functions in its simulator, and gives their table.
+fn firmware(sh: &Shell, group: &str) -> Result<String> {
+    tools::firmware(sh)?;
+    let scratch = tempfile::tempdir()?;
+    let table = scratch.path().join("table.md");
+    cmd!(
+        sh,
+        "cargo run --profile test --locked --package codekem-firmware-check -- {group} {table}"
+    )
+    .run()?;
+    Ok(sh.read_file(table)?)
 }
 
 /// Runs a group of the package that links the peers, and gives its tables.
