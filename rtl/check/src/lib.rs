@@ -1,0 +1,8 @@
+//! Builds the hardware's benches with Verilator, and drives their streams. Whatever goes wrong is a
+//! panic, as only tests and measurements use this.
+
+mod bench;
+mod build;
+
+pub use bench::{Bench, Exchange, Log, Timing};
+pub use build::{Parameters, refusal};

@@ -1,0 +1,9 @@
+//! The hardware in Verilator, against the host library.
+
+mod gf;
+
+use rand::{SeedableRng, rngs::StdRng};
+
+fn rng() -> StdRng {
+    StdRng::seed_from_u64(6)
+}
