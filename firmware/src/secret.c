@@ -11,7 +11,7 @@ void ckem_wipe(void *bytes, size_t len) {
 #endif
 }
 
-#ifndef CKEM_AVR
+#if !defined(CKEM_AVR) && !defined(CKEM_M4)
 CKEM_NOINLINE void ckem_wipe_stack(size_t len) {
     /* A call to ckem_wipe would take the stack deeper still. */
     uint32_t below[len / 16 * 4];

@@ -20,8 +20,8 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask simulate avr|m4 [--small]
                                             start a simulated chip on a pseudo-terminal
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab or files; --write also puts its tables in
-                                            docs/performance.md
+                                            lab, files, avr or m4; --write also puts its tables
+                                            in the docs
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
