@@ -47,6 +47,23 @@ package ckem_gf_pkg;
     return reduce(m, wide);
   endfunction
 
+  // An element times each power of z. Products that share a factor share these, and need no
+  // reduction of their own.
+  typedef element_t [MaxM-1:0] multiples_t;
+
+  function automatic multiples_t multiples(int m, element_t a);
+    multiples_t rows = '0;
+    for (int i = 0; i < m; i++) rows[i] = reduce(m, (2 * MaxM - 1)'(a) << i);
+    return rows;
+  endfunction
+
+  // The product of b and the element whose multiples these are.
+  function automatic element_t scale(int m, multiples_t rows, element_t b);
+    element_t sum = '0;
+    for (int i = 0; i < m; i++) sum ^= rows[i] & {MaxM{b[i]}};
+    return sum;
+  endfunction
+
   // The element at a position of the field's order, which is the position with its bits reversed.
   function automatic element_t element_at(int m, element_t position);
     element_t element = '0;

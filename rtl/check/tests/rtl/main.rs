@@ -1,5 +1,6 @@
 //! The hardware in Verilator, against the host library.
 
+mod berlekamp_massey;
 mod gf;
 
 use rand::{SeedableRng, rngs::StdRng};
