@@ -1,6 +1,7 @@
 //! The hardware in Verilator, against the host library.
 
 mod berlekamp_massey;
+mod fixed_weight;
 mod gf;
 
 use rand::{SeedableRng, rngs::StdRng};
