@@ -3,6 +3,8 @@
 mod berlekamp_massey;
 mod fixed_weight;
 mod gf;
+mod goppa_polynomial;
+mod weights;
 
 use rand::{SeedableRng, rngs::StdRng};
 
