@@ -1,9 +1,12 @@
 //! The hardware in Verilator, against the host library.
 
 mod berlekamp_massey;
+mod decrypt;
+mod fft;
 mod fixed_weight;
 mod gf;
 mod goppa_polynomial;
+mod syndrome;
 mod weights;
 
 use rand::{SeedableRng, rngs::StdRng};
