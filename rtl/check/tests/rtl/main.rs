@@ -6,7 +6,9 @@ mod fft;
 mod fixed_weight;
 mod gf;
 mod goppa_polynomial;
+mod public_key;
 mod syndrome;
+mod systemiser;
 mod weights;
 
 use rand::{SeedableRng, rngs::StdRng};
