@@ -55,8 +55,8 @@ module ckem_berlekamp_massey
   typedef logic [$clog2(Cells+1)-1:0] count_t;
   typedef logic [LengthWidth-1:0] length_t;
 
-  // Load, Pad and Unload move the cells down as one chain, by steps with γ = 1 and d = 0 that never
-  // leave column 0. Prime and Settle change between those scalars and the algorithm's.
+  // Load, Pad and Unload move the cells down as one chain, by steps with γ = 1 and d = 0 that
+  // never leave column 0. Prime and Settle change between those scalars and the algorithm's.
   typedef enum logic [2:0] {
     Load,
     Pad,
@@ -118,8 +118,11 @@ module ckem_berlekamp_massey
       boundary_lane_q   <= Used'(1) << ((2 * T - 2) / Columns);
       boundary_column_q <= column_t'((2 * T - 2) % Columns);
     end else if (last_column) begin
-      if (boundary_column_q == '0) boundary_lane_q <= boundary_lane_q >> 1;
-      boundary_column_q <= boundary_column_q == '0 ? column_t'(Columns - 1) : boundary_column_q - 1'b1;
+      boundary_column_q <= boundary_column_q - 1'b1;
+      if (boundary_column_q == '0) begin
+        boundary_lane_q   <= boundary_lane_q >> 1;
+        boundary_column_q <= column_t'(Columns - 1);
+      end
     end
 
     if (rst_i) begin
@@ -142,7 +145,8 @@ module ckem_berlekamp_massey
   assign discrepancy = multiples(M, element_t'(discrepancy_q));
 
   always_ff @(posedge clk_i) begin
-    if (moves) top_q <= state_q == Load ? sequence_data_i : M'(state_q == Pad && count_q == count_t'(2 * T));
+    if (moves) top_q <= M'(state_q == Pad && count_q == count_t'(2 * T));
+    if (moves && state_q == Load) top_q <= sequence_data_i;
 
     // Step k makes the length k + 1 − length if d is not zero and 2·length ≤ k.
     if (state_q == Run && first_column_q) begin
@@ -171,7 +175,8 @@ module ckem_berlekamp_massey
     logic [M-1:0] lowest_q, sum, next_sigma, next_beta;
     logic clears;
 
-    assign sum = M'(scale(M, gamma, element_t'(sigma_q[0])) ^ scale(M, discrepancy, element_t'(beta_q[0])));
+    assign sum = M'(scale(M, gamma, element_t'(sigma_q[0]))
+                  ^ scale(M, discrepancy, element_t'(beta_q[0])));
     assign clears = state_q != Run || (boundary_lane_q[l] && column_q == boundary_column_q);
     assign next_sigma = first_column_q ? lowest[l+1] : sum;
     assign next_beta = clears ? '0 : grows_q ? sigma_q[0] : beta_q[0];

@@ -2,7 +2,7 @@
 //
 // Turns a connection polynomial σ into x^degree·σ(1/x). The coefficients of σ above that degree
 // must be zero: they wrap round to the top, so that every word is written, whatever the degree.
-// Without stalls, the first beat is valid 3 cycles after send_i rises, and one follows in each cycle.
+// Without stalls, the first beat is valid 3 cycles after send_i rises, then one in each cycle.
 //
 // start_i, degree_i  Begins a polynomial. The degree is below Count.
 // write_i, data_i    Its Count coefficients, the constant first.

@@ -3,8 +3,8 @@
 // numerator / a in GF(2^M), as numerator·a²·a⁴⋯a^(2^(M−1)). If a is zero, so is the result.
 //
 // The M − 1 products are dealt out to a chain of stages, each with one multiplier. Cycles depend
-// on no data: a result comes M + Stages − 1 cycles after its operands, and operands are taken every
-// ⌈(M − 1) / Stages⌉ + 2 cycles. Ready and valid come from registers.
+// on no data: a result comes M + Stages − 1 cycles after its operands, and operands are taken
+// every ⌈(M − 1) / Stages⌉ + 2 cycles. Ready and valid come from registers.
 //
 // Stages    From 1 to M − 1.
 // TagWidth  The bits that travel with the operands, unchanged.
@@ -69,7 +69,9 @@ module ckem_gf_inverse #(
         work_q.product <= product;
       end
 
-      if (ready[s] ? valid[s] : !valid[s+1] || ready[s+1]) phase_q <= {phase_q[Steps:0], phase_q[Steps+1]};
+      if (ready[s] ? valid[s] : !valid[s+1] || ready[s+1]) begin
+        phase_q <= {phase_q[Steps:0], phase_q[Steps+1]};
+      end
       if (rst_i) phase_q <= (Steps + 2)'(1);
     end
   end

@@ -8,7 +8,7 @@
 // finds a multiple of g from 2T of them, with no elimination, and T divisions make it monic.
 //
 // Cycles depend on no data, not even on whether the degree is T. The powers take
-// (2T − 1)·T·⌈T / Lanes⌉, Berlekamp-Massey about 4T² / RecurrenceLanes, and the divisions T·(M + 1).
+// (2T − 1)·T·⌈T / Lanes⌉, Berlekamp-Massey about 4T² / RecurrenceLanes, and dividing T·(M + 1).
 //
 // M, T             The field's degree, and g's.
 // Lanes            The most multipliers for the powers of β.

@@ -98,7 +98,7 @@ module ckem_powers #(
   always_ff @(posedge clk_i) overflow_q <= overflow;
 
   for (genvar l = 0; l < Used; l++) begin : gen_lane
-    // Two delay lines, the newest at index 0. That of the sum is longer by one, which is the factor y.
+    // Two delay lines, the newest at index 0. The sum's is longer by one, which is the factor y.
     logic [Columns:0][M-1:0] sum_q;
     logic [Columns-1:0][M-1:0] power_q;
     logic [M-1:0] sum;

@@ -79,7 +79,9 @@ module ckem_weights
     state_d = state_q;
     unique case (state_q)
       Load: begin
-        if (g_valid_i && write_lane_q[(T-1)/Steps] && write_addr_q == step_t'((T - 1) % Steps)) state_d = Lead;
+        if (write_lane_q[(T-1)/Steps] && write_addr_q == step_t'((T - 1) % Steps)) begin
+          if (g_valid_i) state_d = Lead;
+        end
       end
       Lead, Pad: state_d = filled ? Run : Pad;
       Run: if (takes && count_q == count_t'(N - 1)) state_d = Drain;

@@ -138,6 +138,15 @@ mod long {
     fn the_full_size_is_the_hosts() {
         let (log, ok) = check::<13>(&mut presets(13, 119), &random::<13>(&mut crate::rng(), 119));
         assert!(ok);
-        assert_eq!(cycles(&log), [0, 0, 0]);
+        assert_eq!(cycles(&log), [622_743, 133_893, 35_955]);
+    }
+
+    #[test]
+    #[ignore = "a long simulation"]
+    fn other_sizes_are_the_hosts() {
+        let mut rng = crate::rng();
+        // The least T, and an F whose constant term is not 1.
+        assert!(check::<6>(&mut presets(6, 2), &[5, 9]).1);
+        assert!(check::<11>(&mut presets(11, 50), &random::<11>(&mut rng, 50)).1);
     }
 }

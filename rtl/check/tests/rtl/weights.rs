@@ -45,6 +45,24 @@ fn weights_are_the_hosts_and_come_once_a_round() {
 }
 
 #[test]
+fn nothing_is_lost_while_the_output_is_blocked() {
+    let (mut bench, mut rng) = (small(), crate::rng());
+    for instance in 0..3 {
+        let (g, alphas) = (elements::<7>(&mut rng, T), elements::<7>(&mut rng, N));
+        let expected = check::<7>(&mut bench, instance, &g, &alphas);
+        bench.exchange().send(2 * instance, g).within(100);
+        let (mut sent, mut columns) = (0, vec![]);
+        for _ in 0..N {
+            let exchange = bench.exchange().send(2 * instance + 1, alphas[sent..].to_vec());
+            let log = exchange.receive(instance, 2).for_at_most(rng.random_range(60..90));
+            sent += log.timing.sent[2 * instance + 1].len();
+            columns.extend_from_slice(&log.received[instance]);
+        }
+        assert_eq!(columns, expected.received[instance]);
+    }
+}
+
+#[test]
 fn a_job_after_a_reset_at_any_moment_is_right_and_leaves_no_past() {
     let mut rng = crate::rng();
     let mut state_after = |cut| {
@@ -76,7 +94,7 @@ mod long {
     #[test]
     #[ignore = "a long simulation"]
     fn the_full_size_is_the_hosts() {
-        for (lanes, cycles) in [(3, 278_663), (20, 42_019)] {
+        for (lanes, cycles) in [(3, 278_617), (20, 42_013)] {
             let parameters = [("M", 13), ("N", 6960), ("T", 119), ("Lanes", lanes)];
             let mut bench = Bench::new("ckem_weights_bench", &parameters);
             let (g, alphas) = (elements::<13>(&mut crate::rng(), 119), Vec::from_iter(0..6960));
