@@ -114,19 +114,20 @@ module ckem_gather #(
   end
 
   // The queue shifts as bytes enter. `oldest_q` is -1 when it is empty.
-  logic [7:0] byte_q;
+  logic [7:0] byte_q, unpadded;
   logic [Places-1:0][8:0] queue_q;
   logic [$clog2(Places):0] oldest_q;
   logic filled, room;
 
   assign filled = !oldest_q[$clog2(Places)];
+  assign unpadded = last_q[4] ? byte_q & LastByte : byte_q;
   assign pop = filled && room;
 
   always_ff @(posedge clk_i) begin
     if (stepped_q[3]) byte_q <= 8'({roots, byte_q} >> Lanes);
-    if (whole_q[4]) queue_q <= {queue_q[Places-2:0], last_q[4], last_q[4] ? byte_q & LastByte : byte_q};
+    if (whole_q[4]) queue_q <= {queue_q[Places-2:0], last_q[4], unpadded};
     if (whole_q[4] != pop) oldest_q <= pop ? oldest_q - 1'b1 : oldest_q + 1'b1;
-    // An error of few bytes would not push all of the last one out.
+    // An error shorter than the queue would leave some of the previous job's in it.
     if (noted_q) queue_q <= '0;
     if (rst_i) oldest_q <= '1;
   end

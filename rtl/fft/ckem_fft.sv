@@ -31,7 +31,7 @@ module ckem_fft #(
 
   localparam int Levels = $clog2(T + 1);
   localparam int Half = 2 ** Levels / 2;
-  localparam int Pipes = Lanes / 2;
+  localparam int Pipes = Lanes < 2 ? 1 : Lanes / 2;
   localparam int PipeBits = $clog2(Pipes);
   localparam int Latency = 2 * Levels + Half - 1;
   localparam int Cycles = Latency + 2 ** M / Lanes;

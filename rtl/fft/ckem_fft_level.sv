@@ -56,7 +56,9 @@ module ckem_fft_level #(
 
     ckem_fft_scale #(.M(M), .Factor(Basis[PipeBits+Depth])) u_scale (.data_i(f1), .product_o(step));
 
-    always_ff @(posedge clk_i) if (advance_i) {product_q, low_q, high_q} <= {product, f0, f0 ^ step};
+    always_ff @(posedge clk_i) begin
+      if (advance_i) {product_q, low_q, high_q} <= {product, f0, f0 ^ step};
+    end
 
     assign {values[1][pipe], values[0][pipe]} = {high_q ^ product_q, low_q ^ product_q};
   end

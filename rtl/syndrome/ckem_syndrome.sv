@@ -118,7 +118,7 @@ module ckem_syndrome #(
   ckem_syndrome_ring #(
       .M    (M),
       .T    (T),
-      .Lanes(Lanes)
+      .Lanes(Lanes < 1 ? 1 : Lanes)
   ) u_ring (
       .clk_i,
       .rst_i,

@@ -45,7 +45,7 @@ fn values_are_horners_through_stalls_and_resets() {
 
 #[test]
 fn lanes_that_do_not_fit_stop_elaboration() {
-    for lanes in [6, 16] {
+    for lanes in [1, 6, 16] {
         let refusal = refusal("ckem_fft", &[("M", 5), ("T", 4), ("Lanes", lanes)]);
         assert!(refusal.contains("Lanes must be a power of two from 2 to"), "{refusal}");
     }

@@ -53,8 +53,10 @@ fn sums_follow_the_definition_through_stalls_and_resets() {
 }
 
 #[test]
-fn more_lanes_than_sums_stop_elaboration() {
-    assert!(refusal("ckem_syndrome", &[("T", 7), ("Lanes", 15)]).contains("from 1 to 2T."));
+fn impossible_sizes_stop_elaboration() {
+    for lanes in [0, 15] {
+        assert!(refusal("ckem_syndrome", &[("T", 7), ("Lanes", lanes)]).contains("from 1 to 2T."));
+    }
     assert!(refusal("ckem_syndrome", &[("T", 1), ("Lanes", 1)]).contains("at least 2."));
 }
 
