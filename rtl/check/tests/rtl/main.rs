@@ -8,6 +8,7 @@ mod gf;
 mod goppa_polynomial;
 mod public_key;
 mod shake256;
+mod sort;
 mod syndrome;
 mod systemiser;
 mod weights;
