@@ -14,7 +14,8 @@
 //
 // A pass takes Rows + Panel + 6 cycles, and 2·Panel + 1 more if it watches. A strip of B takes
 // ⌈Rows/Panel⌉ passes; a strip of A takes about one for each panel up to its own end. Cycles depend
-// on the matrix only in that the first panel short of a pivot ends the work. Write addresses do.
+// on the matrix only in that the first panel short of a pivot ends the work. Write addresses are
+// secret.
 module ckem_systemiser #(
     parameter int Rows = 1547,
     parameter int Width = 160,    // Columns in a strip.

@@ -128,6 +128,17 @@ fn a_reset_in_any_job_leaves_nothing_after_a_generation_and_an_encryption() {
 }
 
 #[test]
+fn key_generation_works_alone() {
+    let size = Size(6, 64, 4);
+    let mut bench = size.bench("ckem_public_key_bench", &[("WithEncrypt", 0), ("Lanes", 8)]);
+    for key in [Key::new(size, 0), Key::new(size, 1)] {
+        assert_eq!(bench.exchange().send(3, [0u8]).for_at_most(100).cycles(), 0);
+        generate(&mut bench, &key);
+        export(&mut bench, &key.bytes);
+    }
+}
+
+#[test]
 fn encryption_works_alone() {
     let (size, mut rng) = (Size(6, 64, 4), crate::rng());
     let mut bench = size.bench("ckem_encrypt_bench", &[]);

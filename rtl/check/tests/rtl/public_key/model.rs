@@ -15,6 +15,9 @@ pub struct Size(pub usize, pub usize, pub usize);
 /// An element of the support, and its weight.
 pub type Column = [u16; 2];
 
+/// A field's product and inverse.
+type Arithmetic = (fn(u16, u16) -> u16, fn(u16) -> u16);
+
 pub struct Key {
     size: Size,
     public: niederreiter::PublicKey,
@@ -36,8 +39,7 @@ impl Size {
         crate::systemiser::reduced((0..m * t).map(row).collect()).is_ok()
     }
 
-    /// The product and the inverse.
-    fn field(self) -> (fn(u16, u16) -> u16, fn(u16) -> u16) {
+    fn field(self) -> Arithmetic {
         macro_rules! among {
             ($($m:literal)*) => {
                 match self.0 {
