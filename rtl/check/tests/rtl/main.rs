@@ -6,6 +6,7 @@ mod fft;
 mod fixed_weight;
 mod gf;
 mod goppa_polynomial;
+mod kem;
 mod public_key;
 mod shake256;
 mod sort;
