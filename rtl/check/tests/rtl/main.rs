@@ -7,6 +7,7 @@ mod fixed_weight;
 mod gf;
 mod goppa_polynomial;
 mod kem;
+mod keygen;
 mod public_key;
 mod shake256;
 mod sort;
