@@ -56,14 +56,14 @@ module ckem_code_generator #(
   logic [31:0] key;
   logic [M-1:0] beta, g, index, alpha, weight;
   logic failed, accepted, first_q;
-  logic restart_q;  // Resets the blocks of an attempt.
+  logic restart_q;  // Resets the blocks below between attempts, so that all start alike.
 
   // A beat that shows a failure is never taken. It waits until the next seed is known.
   assign failed = order_valid && !distinct || g_valid && !g_ok;
   assign accepted = verdict_valid_i && verdict_data_i;
 
   always_ff @(posedge clk_i) begin
-    restart_q <= rst_i || verdict_ready_o && (verdict_valid_i || failed);
+    restart_q <= rst_i || seed_ready_o || verdict_ready_o && (verdict_valid_i || failed);
     done_o    <= !rst_i && verdict_ready_o && accepted;
     first_q   <= restart_q || first_q && !(column_valid && column_ready);
   end

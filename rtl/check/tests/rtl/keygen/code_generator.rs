@@ -62,7 +62,7 @@ fn codes_are_the_hosts_and_attempts_that_end_alike_take_the_same_cycles() {
     let (mut steady, mut stalled) = (bench(), bench());
     stalled.stalls = 40;
     let mut timings = HashMap::<_, Vec<_>>::new();
-    for job in (0..50).chain(EQUAL_KEYS).map(job) {
+    for job in (0..100).chain(EQUAL_KEYS).map(job) {
         check(&mut stalled, &job);
         for (outcome, timing) in check(&mut steady, &job) {
             timings.entry(outcome).or_default().push(timing);
@@ -70,7 +70,8 @@ fn codes_are_the_hosts_and_attempts_that_end_alike_take_the_same_cycles() {
     }
     assert_eq!(timings.len(), 4, "every outcome must be met");
     for (outcome, all) in timings {
-        assert!(all.len() > 1 && all.iter().all(|timing| *timing == all[0]), "{outcome:?}");
+        assert!(all.len() > 1, "{outcome:?} is met only once");
+        all.iter().for_each(|timing| assert_eq!(*timing, all[0], "{outcome:?}"));
     }
 }
 
