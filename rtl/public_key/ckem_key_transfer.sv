@@ -52,10 +52,10 @@ module ckem_key_transfer #(
   logic [2:0] settled_q;
   logic [7:0] key_bits;
   logic [Width/8-1:0][7:0] bytes;
-  logic padding_q, ended_q, steps, last_byte, row_ends, word_ends, part_ends;
+  logic padding_q, last_strip_q, ended_q, steps, last_byte, row_ends, word_ends, part_ends;
 
   assign last_byte = in_row_q == in_row_t'(RowBytes - 1);
-  assign row_ends = in_row_q == in_row_t'(Strips * Width / 8 - 1);
+  assign row_ends = last_strip_q && word_ends;
   assign word_ends = in_word_q == in_word_t'(Width / 8 - 1);
   assign part_ends = in_part_q == in_part_t'(Lanes / 8 - 1);
   assign key_bits = padding_q ? '0 : last_byte ? LastBits : '1;
@@ -89,7 +89,8 @@ module ckem_key_transfer #(
       if (part_ends) bank_q <= bank_q << 1 | bank_q >> Banks - 1;
       if (word_ends) begin
         settled_q <= '0;
-        read_addr_o <= read_addr_o + AddrWidth'(row_ends ? 1 - (Strips - 1) * Rows : Rows);
+        read_addr_o <= read_addr_o + AddrWidth'(last_strip_q ? 1 - (Strips - 1) * Rows : Rows);
+        last_strip_q <= Strips == 1 || in_row_q == in_row_t'((Strips - 1) * Width / 8 - 1);
         ended_q <= read_addr_o == AddrWidth'(Strips * Rows - 1);
       end
     end
@@ -99,6 +100,7 @@ module ckem_key_transfer #(
       {in_row_q, in_word_q, in_part_q, read_addr_o, settled_q, padding_q, ended_q} <= '0;
       {key_valid_o, key_data_o, part_banks_o, part_data_o} <= '0;
       bank_q <= Banks'(1);
+      last_strip_q <= Strips == 1;
       imported_data_o <= 1'b1;
     end
   end

@@ -12,7 +12,7 @@
 // writes a strip of A, ckem_pivot_array watches the next panel go by, and works out the steps of the
 // next pass. The steps are kept, in about Rows² bits, and replayed on every later strip.
 //
-// A pass takes Rows + Panel + 6 cycles, and 2·Panel + 1 more if it watches. A strip of B takes
+// A pass takes Rows + Panel + 7 cycles, and 2·Panel + 1 more if it watches. A strip of B takes
 // ⌈Rows/Panel⌉ passes; a strip of A takes about one for each panel up to its own end. Cycles depend
 // on the matrix only in that the first panel short of a pivot ends the work. Write addresses are
 // secret.
@@ -87,9 +87,9 @@ module ckem_systemiser #(
         Idle: if (strip_valid_i) state_d = Prepare;
         Prepare: {state_d, timer_d} = {Stream, count_t'(Rows - 1)};
         Stream:
-        if (copying_q) {state_d, timer_d} = {Drain, count_t'(3)};
+        if (copying_q) {state_d, timer_d} = {Drain, count_t'(4)};
         else {state_d, timer_d} = {Append, count_t'(last_pass_q ? LastPanel - 1 : Panel - 1)};
-        Append: {state_d, timer_d} = {Drain, count_t'(3)};
+        Append: {state_d, timer_d} = {Drain, count_t'(4)};
         Drain:
         if (watching_q) {state_d, timer_d} = {Units, count_t'(Panel - 1)};
         else state_d = Decide;
@@ -172,8 +172,7 @@ module ckem_systemiser #(
     load_q <= becomes_pivot ? step_set : '0;
     select_q <= {row_due_q[1], copying_q ? Panel'(0) : step_set};
     add_q <= step_due_q[1] && !becomes_pivot;
-    write_o <= add_q;
-    if (rst_i) {step_due_q, row_due_q, add_q, write_o} <= '0;
+    if (rst_i) {step_due_q, row_due_q, add_q} <= '0;
   end
 
   ckem_row_adder #(
@@ -181,11 +180,13 @@ module ckem_systemiser #(
       .Panel(Panel)
   ) u_adder (
       .clk_i,
-      .word_i  (read_data_i),
-      .load_i  (load_q),
-      .add_i   (add_q),
-      .select_i(select_q),
-      .sum_o   (write_data_o)
+      .rst_i,
+      .word_i     (read_data_i),
+      .load_i     (load_q),
+      .add_i      (add_q),
+      .select_i   (select_q),
+      .sum_valid_o(write_o),
+      .sum_o      (write_data_o)
   );
 
   // Watching. The array gets the next panel of each row that is written, and then the unit vectors.

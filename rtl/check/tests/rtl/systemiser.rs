@@ -96,7 +96,7 @@ fn cycles_do_not_depend_on_where_the_pivots_are() {
     }
     // The last pass of a strip of B appends only the pivots that there are.
     let last = timings.last().unwrap();
-    let passes = ROWS.div_ceil(PANEL) * (ROWS + 6) + ROWS;
+    let passes = ROWS.div_ceil(PANEL) * (ROWS + 7) + ROWS;
     assert_eq!(last.received[0][0] - last.sent[0][ROWS - 1], passes as u64 + 2);
 }
 
