@@ -63,15 +63,36 @@ pub enum Operation {
     Encap = 3,
     /// Turns a secret key and a ciphertext into a shared secret.
     Decap = 4,
+    /// Turns a KEM's seed into its public key.
+    KeygenFromSeed = 5,
+    /// Turns a KEM's seed and a ciphertext into a shared secret.
+    DecapFromSeed = 6,
 }
 
 impl Operation {
     /// Every operation.
-    pub const ALL: [Self; 5] =
-        [Self::Keygen, Self::Encrypt, Self::Decrypt, Self::Encap, Self::Decap];
+    pub const ALL: [Self; 7] = [
+        Self::Keygen,
+        Self::Encrypt,
+        Self::Decrypt,
+        Self::Encap,
+        Self::Decap,
+        Self::KeygenFromSeed,
+        Self::DecapFromSeed,
+    ];
 
-    /// Its name as a subcommand.
+    /// Its name, which starts with that of its subcommand.
     pub const fn name(self) -> &'static str {
-        ["keygen", "encrypt", "decrypt", "encap", "decap"][self as usize]
+        ["keygen", "encrypt", "decrypt", "encap", "decap", "keygen-from-seed", "decap-from-seed"]
+            [self as usize]
+    }
+
+    /// What does its work on a device whose secret keys are seeds.
+    pub const fn with_seed(self) -> Self {
+        match self {
+            Self::Keygen => Self::KeygenFromSeed,
+            Self::Decap => Self::DecapFromSeed,
+            other => other,
+        }
     }
 }

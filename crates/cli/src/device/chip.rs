@@ -3,8 +3,9 @@
 use super::args::Line;
 use crate::terminal::Progress;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use codekem::rand_core::TryRng;
 use codekem::research::{self, Kind, Label, Mode};
-use codekem::{Error, Scheme};
+use codekem::{Error, Scheme, SysRng, kem};
 use codekem_device::code::Operation;
 use codekem_device::{Device, Identity, Job};
 use std::io::Read;
@@ -83,6 +84,14 @@ impl Chip {
         })
     }
 
+    /// Whether the device has this operation only in the form that takes a seed.
+    fn needs_seed(&self, scheme: Scheme, operation: Operation) -> Result<bool> {
+        let name = self.find(AnyScheme::Kem(scheme))?;
+        let offers = || self.identity().offers.iter().filter(|offer| offer.scheme == name);
+        let has = |operation| offers().any(|offer| offer.operations.contains(&operation));
+        Ok(!has(operation) && has(operation.with_seed()))
+    }
+
     fn run(
         &mut self,
         (scheme, operation): (AnyScheme, Operation),
@@ -91,7 +100,8 @@ impl Chip {
         random: Source,
     ) -> Result<Bytes> {
         let (name, input) = (self.find(scheme)?, Bytes::new(input.concat()));
-        let is_exact = operation != Operation::Keygen || AnyScheme::parse(&name) == Some(scheme);
+        let makes_keys = operation == Operation::Keygen || operation == Operation::KeygenFromSeed;
+        let is_exact = !makes_keys || AnyScheme::parse(&name) == Some(scheme);
         ensure!(is_exact, "{}: the device does not make keys for {}", self.port, scheme.name());
         let mut progress = Progress::steps(input.len());
         let job = Job {
@@ -121,6 +131,9 @@ impl Chip {
     /// A public key and its secret key.
     pub fn keygen(&mut self, scheme: AnyScheme, random: Source) -> Result<[Bytes; 2]> {
         let lens = match scheme {
+            AnyScheme::Kem(it) if self.needs_seed(it, Operation::Keygen)? => {
+                return self.keygen_from_seed(it, random);
+            }
             AnyScheme::Kem(it) => [it.public_key_len(), it.secret_key_len()],
             AnyScheme::Research(it) => [it.public_key_len(), it.secret_key_len()],
         };
@@ -130,6 +143,32 @@ impl Chip {
         Ok(keys.map(|(kind, key)| Label::new(kind, scheme).join(&key).into()))
     }
 
+    /// The device gives only the public key, so the secret key's file is made here.
+    fn keygen_from_seed(&mut self, scheme: Scheme, random: Source) -> Result<[Bytes; 2]> {
+        let mut seed = Bytes::new(vec![0; scheme.seed_len()]);
+        match random {
+            Some(source) => source.read_exact(&mut seed).context("cannot read a whole seed")?,
+            None => SysRng.try_fill_bytes(&mut seed).map_err(|_| Error::Randomness)?,
+        }
+        let job = (AnyScheme::Kem(scheme), Operation::KeygenFromSeed);
+        let made = self.run(job, &[&seed], scheme.public_key_len(), None)?;
+        let (public, secret) = kem::from_seed(scheme, &seed)?;
+        ensure!(*made == public.as_bytes(), "{}: the device made a wrong public key", self.port);
+        Ok([made, secret.as_bytes().to_vec().into()])
+    }
+
+    /// The seed that a secret key starts with, if the device would make that key from it.
+    fn seed_of<'a>(&self, scheme: Scheme, key: &'a [u8]) -> Result<&'a [u8]> {
+        let name = self.find(AnyScheme::Kem(scheme))?;
+        let seed = &key[..scheme.seed_len()];
+        ensure!(
+            kem::from_seed(name.parse()?, seed)?.1.as_bytes() == key,
+            "the device makes a {name} key from its seed, and this key's seed gives another: \
+             it is damaged, or is of another set"
+        );
+        Ok(seed)
+    }
+
     /// A ciphertext and its shared secret.
     pub fn encap(&mut self, scheme: Scheme, key: &[u8], random: Source) -> Result<[Bytes; 2]> {
         let lens = [scheme.ciphertext_len(), SHARED_SECRET_LEN];
@@ -137,7 +176,11 @@ impl Chip {
     }
 
     pub fn decap(&mut self, scheme: Scheme, key: &[u8], ciphertext: &[u8]) -> Result<Bytes> {
-        let job = (AnyScheme::Kem(scheme), Operation::Decap);
+        let (operation, key) = match self.needs_seed(scheme, Operation::Decap)? {
+            true => (Operation::DecapFromSeed, self.seed_of(scheme, key)?),
+            false => (Operation::Decap, key),
+        };
+        let job = (AnyScheme::Kem(scheme), operation);
         let secret = self.run(job, &[key, ciphertext], SHARED_SECRET_LEN, None)?;
         ensure!(secret.len() == SHARED_SECRET_LEN, WRONG_OUTPUT);
         Ok(secret)

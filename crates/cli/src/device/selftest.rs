@@ -64,10 +64,11 @@ impl Test<'_> {
         claim: &str,
         agrees: impl FnOnce(&mut Chip, &mut dyn Read) -> Result<bool>,
     ) -> Result<()> {
-        if !self.offer.operations.contains(&operation) {
+        let mut forms = [operation, operation.with_seed()].into_iter();
+        let Some(offered) = forms.find(|it| self.offer.operations.contains(it)) else {
             return Ok(());
-        }
-        let name = operation.name();
+        };
+        let name = offered.name();
         ensure!(agrees(self.chip, &mut &self.random[..]).context(name)?, "failed: {name} {claim}");
         print(format!("ok: {} {name} {claim}\n", self.offer.scheme))
     }
