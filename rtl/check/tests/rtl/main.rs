@@ -13,6 +13,7 @@ mod shake256;
 mod sort;
 mod syndrome;
 mod systemiser;
+mod tops;
 mod weights;
 
 use rand::{SeedableRng, rngs::StdRng};

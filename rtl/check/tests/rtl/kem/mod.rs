@@ -1,5 +1,5 @@
-mod call;
-mod model;
+pub mod call;
+pub mod model;
 mod standard;
 
 use call::*;

@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
+"""A driver of the core's buses, which stall at random. Run as a program, it runs test_axi.py.
+
+usage: axi_bench.py BUILD_DIRECTORY M N T
+
+The environment gives the host library's bytes in hexadecimal, as CKEM_SEED and so on.
+"""
+
+import os
+import random
+import re
+import sys
+from pathlib import Path
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.triggers import ClockCycles, RisingEdge, Timer
+from cocotb_tools.check_results import get_results
+from cocotb_tools.runner import get_runner
+from cocotbext.axi import (
+    AxiLiteBus,
+    AxiLiteMaster,
+    AxiStreamBus,
+    AxiStreamSink,
+    AxiStreamSource,
+)
+
+HERE = Path(__file__).resolve().parent
+TOP = "ckem_niederreiter"
+PERIOD_NS = 10
+
+
+def constants(package):
+    """The members of a package's enums."""
+    members = re.findall(
+        r"^    (\w+) += (?:\d+'([hd]))?(\w+),?$", package.read_text(), re.MULTILINE
+    )
+    return {name: int(value, 16 if base == "h" else 10) for name, base, value in members}
+
+
+MAP = constants(HERE / "../axi/ckem_axi_pkg.sv") | constants(HERE / "../kem/ckem_kem_pkg.sv")
+
+
+def bit(field):
+    return 1 << MAP[field]
+
+
+class Bench:
+    def __init__(self, dut):
+        self.dut = dut
+        clock = (dut.aclk, dut.aresetn, False)
+        self.lite = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axi"), *clock)
+        self.input = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), *clock)
+        self.random = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis_random"), *clock)
+        self.output = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), *clock)
+        self.stalls = 0.4
+        self.held = set()
+
+    @classmethod
+    async def start(cls, dut):
+        dut.aresetn.value = 0
+        Clock(dut.aclk, PERIOD_NS, "ns", impl="gpi").start(start_high=False)
+        await ClockCycles(dut.aclk, 2)
+        bench = cls(dut)
+        cocotb.start_soon(bench.stall())
+        await bench.reset()
+        return bench
+
+    async def stall(self):
+        write, read = self.lite.write_if, self.lite.read_if
+        channels = [write.aw_channel, write.w_channel, write.b_channel]
+        channels += [read.ar_channel, read.r_channel, self.input, self.random, self.output]
+        while True:
+            for channel in channels:
+                channel.pause = channel in self.held or random.random() < self.stalls
+            await Timer(PERIOD_NS * random.choice([1, 1, 1, 2, 3, 30]), "ns")
+
+    async def reset(self):
+        """Resets for one cycle, and enables the interrupt."""
+        await RisingEdge(self.dut.aclk)
+        self.dut.aresetn.value = 0
+        await RisingEdge(self.dut.aclk)
+        self.dut.aresetn.value = 1
+        for stream in self.input, self.random, self.output:
+            stream.clear()
+        await self.write("RegInterrupt", 1)
+
+    async def wait(self, cycles):
+        await Timer(PERIOD_NS * cycles, "ns")
+
+    async def read(self, register, index=0):
+        return await self.lite.read_dword(MAP[register] + 4 * index)
+
+    async def write(self, register, value):
+        await self.lite.write_dword(MAP[register], value)
+
+    async def issue(self, command, data=b""):
+        await self.write("RegCommand", MAP.get(command, command))
+        if data:
+            await self.input.send(data)
+
+    async def finish(self, error="Ok"):
+        """Waits for the interrupt, checks and clears the status, and gives the flags of the keys."""
+        # The interrupt's line is two cycles behind a write.
+        await self.wait(3)
+        if not self.dut.irq.value:
+            await RisingEdge(self.dut.irq)
+        status = await self.read("RegStatus")
+        expected = bit("StatusReady") | bit("StatusDone") | MAP[error] << MAP["StatusError"]
+        assert status % bit("StatusFlags") & ~bit("StatusDropping") == expected
+        assert await self.read("RegCommand") == 0
+        await self.write("RegStatus", bit("StatusDone"))
+        return status >> MAP["StatusFlags"]
+
+    async def run(self, command, data=b"", output=b"", error="Ok"):
+        await self.issue(command, data)
+        flags = await self.finish(error)
+        assert self.packets() == ([output] if output else [])
+        return flags
+
+    def packets(self):
+        return [bytes(self.output.recv_nowait()) for _ in range(self.output.count())]
+
+
+def main(directory, m, n, t):
+    Path(directory).mkdir(parents=True, exist_ok=True)
+    # The tests see only the ports, which keeps the model small.
+    ports = Path(directory) / "ports.vlt"
+    if not ports.exists():
+        ports.write_text(f'`verilator_config\npublic_flat_rw -module "{TOP}" -var "*"\n')
+    # Python takes most of the time, so the model is built for a quick build.
+    os.environ["MAKEFLAGS"] = "CXX=c++ LINK=c++ AR=ar OPT_FAST=-O0 OPT_GLOBAL=-O0"
+    os.environ["MAKEFLAGS"] += " VM_PARALLEL_BUILDS=0"
+    runner = get_runner("verilator")
+    runner.build(
+        sources=[HERE / line for line in (HERE / f"{TOP}.f").read_text().split()],
+        hdl_toplevel=TOP,
+        parameters={"M": m, "N": n, "T": t, "Preset": 0},
+        build_args=["-Wall", "--assert", "--no-public-flat-rw", str(ports)],
+        build_dir=directory,
+        timescale=("1ns", "1ns"),
+    )
+    settings = {"CKEM_SIZE": f"{m} {n} {t}", "COCOTB_LOG_LEVEL": "WARNING"}
+    random_start = ["+verilator+rand+reset+2", "+verilator+seed+1"]
+    results = runner.test("test_axi", TOP, seed=6, extra_env=settings, test_args=random_start)
+    count, failed = get_results(results)
+    print(f"{count - failed} of {count} tests passed")
+    return failed > 0 or count == 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
