@@ -17,7 +17,7 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
-       cargo xtask simulate avr|m4 [--small]
+       cargo xtask simulate avr|m4 [--small] | fpga
                                             start a simulated chip on a pseudo-terminal
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
                                             lab, files, avr or m4; --write also puts its tables
@@ -52,6 +52,7 @@ fn main() -> Result<ExitCode> {
         ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
         ["table5"] => table5::run(&sh)?,
+        ["simulate", "fpga"] => simulate::fpga(&sh)?,
         ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,
         ["simulate", chip @ ("avr" | "m4"), "--small"] => simulate::run(&sh, chip, true)?,
         _ => {

@@ -1,7 +1,7 @@
-//! `cargo xtask simulate`: a demo image in a simulator, on a pseudo-terminal.
+//! `cargo xtask simulate`: a demo image or a hardware core in a simulator, on a pseudo-terminal.
 
 use crate::tools;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::Path;
 use std::process::Command;
 use xshell::{Shell, cmd};
@@ -42,6 +42,34 @@ pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
         simulator.args(format!("{machine} {line},mux=on -echr 256").split(' '));
         simulator.arg("-kernel").arg(demo.join("qemu.elf"));
     }
+    Err(become_the(simulator).into())
+}
+
+/// The same for the Niederreiter core's UART top, as `mceliece348864`, in Verilator.
+pub fn fpga(sh: &Shell) -> Result<()> {
+    // The fewest that the core allows, since most of a job's cycles move the public key.
+    const CLOCKS_PER_BIT: &str = "2";
+    tools::program(sh, "make", "make")?;
+    tools::program(sh, "c++", "g++")?;
+    let build = sh.create_dir(tools::target_dir(sh).join("rtl/serial"))?;
+    eprintln!("Building the core in {}", build.display());
+    let design = "-F rtl/niederreiter/ckem_niederreiter.f --top-module ckem_niederreiter_uart \
+                  -GM=12 -GN=3488 -GT=64 -GPreset=0 --output-split-cfuncs 500";
+    cmd!(sh, "verilator --cc --exe -O3 --prefix Vtop --Mdir {build}")
+        .args(design.split_whitespace())
+        .arg(format!("-GClocksPerBit={CLOCKS_PER_BIT}"))
+        .args(["-CFLAGS", &format!("-DCLOCKS_PER_BIT={CLOCKS_PER_BIT}")])
+        .arg(sh.current_dir().join("rtl/check/serial.cpp"))
+        .quiet()
+        .ignore_stdout()
+        .run()
+        .context("cannot build the core, which needs Verilator 5.052 or later")?;
+    let flags = "CXX=c++ LINK=c++ AR=ar OPT_FAST=-O1 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0";
+    cmd!(sh, "make -C {build} -f Vtop.mk").args(flags.split(' ')).quiet().ignore_stdout().run()?;
+
+    compile(sh, "pty", &build, &[])?;
+    let mut simulator = Command::new(build.join("pty"));
+    simulator.arg(build.join("Vtop"));
     Err(become_the(simulator).into())
 }
 

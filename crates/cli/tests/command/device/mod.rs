@@ -1,6 +1,7 @@
-//! `codekem device`. Only the tests in `simulated` need a chip.
+//! `codekem device`. Only the tests in `simulated` and `simulated_fpga` need a chip.
 
 mod simulated;
+mod simulated_fpga;
 
 use crate::Sandbox;
 use serial2::SerialPort;

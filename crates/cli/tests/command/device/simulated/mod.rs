@@ -13,14 +13,14 @@ use std::process::{Child, Command, Stdio};
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// A simulated chip, and a sandbox whose scripts reach it as `chip`.
-struct Bench {
+pub struct Bench {
     simulator: Child,
     port: String,
     sandbox: Sandbox,
 }
 
 impl Bench {
-    fn new(arguments: &[&str]) -> Self {
+    pub fn new(arguments: &[&str]) -> Self {
         let sandbox = Sandbox::new();
         let mut xtask = Command::new(env!("CARGO"));
         xtask.args(["xtask", "simulate"]).args(arguments).current_dir(ROOT);
@@ -35,11 +35,11 @@ impl Bench {
         format!("chip() {{ codekem device --port {} --timeout 120 \"$@\"; }}\n{script}", self.port)
     }
 
-    fn ok(&self, script: &str) -> String {
+    pub fn ok(&self, script: &str) -> String {
         self.sandbox.ok(&self.script(script))
     }
 
-    fn refuses(&self, script: &str, message: &str) {
+    pub fn refuses(&self, script: &str, message: &str) {
         self.sandbox.refuses(1, &self.script(script), message);
     }
 
@@ -64,7 +64,7 @@ impl Bench {
     }
 
     /// Writes what record 0 of NIST's answers draws, and its keys as the host makes them.
-    fn write_record(&self, scheme: &str) {
+    pub fn write_record(&self, scheme: &str) {
         let (mut drbg, mut drawn) = (Drbg::new(&codekem_kat::seeds().next().unwrap()), Vec::new());
         let mut recording = |name, job: &mut dyn FnMut(&mut FromFn<Fill>)| {
             job(&mut FromFn(&mut |bytes: &mut [u8]| {
