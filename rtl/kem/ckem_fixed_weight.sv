@@ -2,10 +2,10 @@
 //
 // Classic McEliece's FixedWeight: an error vector of N bits and weight T, from random bytes.
 //
-// An attempt takes tau draws of two bytes, little-endian, of which the low M bits count; tau is T if
-// N = 2^M, and otherwise 2T. The first T draws below N are the error's positions. If there are too
-// few, or one repeats, another attempt follows. After 512 the source is taken to be stuck: at the
-// standard's sizes, a sound one gets there with probability below 2^-250.
+// An attempt takes tau draws of two bytes, little-endian, of which the low M bits count; tau is T
+// if N = 2^M, and otherwise 2T. The first T draws below N are the error's positions. If there are
+// too few, or one repeats, another attempt follows. After 512 the source is taken to be stuck: at
+// the standard's sizes, a sound one gets there with probability below 2^-250.
 //
 // Every attempt takes ceil(N/32) + 2 tau + 5 cycles, whatever its draws. The error then comes at a
 // byte a cycle.
@@ -112,8 +112,8 @@ module ckem_fixed_weight #(
     end
   end
 
-  // Draws are two cycles apart at least, so only the latest write can be missing from a word that is
-  // read. It is still in the write port's registers.
+  // Draws are two cycles apart at least, so only the latest write can be missing from a word that
+  // is read. It is still in the write port's registers.
   logic write_q, overtaken_q, was_set_q;
   logic [WordWidth-1:0] write_addr_q;
   logic [31:0] write_data_q, stored, word;

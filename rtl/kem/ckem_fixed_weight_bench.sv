@@ -12,7 +12,9 @@ module ckem_fixed_weight_bench #(
 
   assign in_ready_o[0] = 1'b1;
 
-  always_ff @(posedge clk_i) out_valid_o[1] <= !rst_i && (stuck || out_valid_o[1] && !out_ready_i[1]);
+  always_ff @(posedge clk_i) begin
+    out_valid_o[1] <= !rst_i && (stuck || out_valid_o[1] && !out_ready_i[1]);
+  end
 
   ckem_fixed_weight #(
       .M(M),

@@ -13,26 +13,41 @@
 // A command takes its whole input, even if it fails. It gives its whole output if it ends with Ok,
 // and none if it fails, so a first byte out means success. ckem_kem_pkg has the lengths. A padding
 // bit that is set makes a public key or ciphertext malformed. Any other invalid ciphertext gives Ok
-// and the rejection key. Encap takes whole attempts from the random stream, and ends with Randomness
-// if 512 fail.
+// and the rejection key. Encap takes whole attempts from the random stream, and ends with
+// Randomness if 512 fail.
 //
-// KeyGen, Import and Wipe drop both keys as they start, and a new key counts only once they end with
-// Ok. A dropped key is out of reach, but only Wipe overwrites it. Wipe needs no stream, and takes as
-// long as a KeyGen, an Encap and a Decap.
+// KeyGen, Import and Wipe drop both keys as they start, and a new key counts only once they end
+// with Ok. A dropped key or a past error is out of reach, but only Wipe is sure to overwrite it.
+// Wipe needs no stream: it runs a KeyGen, an Encap and a Decap on constants.
+//
+// Without stalls, cycles depend only on the attempts that KeyGen and Encap reject.
+//
+//   M, N, T           the field's degree, the code's length, and the error's weight
+//   Preset            the defaults of the widths; see ckem_preset_pkg
+//   Lanes, Width, Panel                    see ckem_public_key
+//   SyndromeLanes, FftLanes, GatherLanes   see ckem_decrypt
 //
 //   rst_i             stops everything and drops both keys, without `done_o`
-//   abort_i           a pulse ends the command with Aborted, wherever its streams are, and withdraws
-//                     any byte on offer; keys that count stay; ignored when idle and during Wipe
+//   abort_i           a pulse ends the command with Aborted, and withdraws any byte on offer; keys
+//                     that count stay; ignored when idle and during Wipe
 //   command_*         a command_e; ready just when idle, which includes the cycle of `done_o`
 //   in_*, random_*    ready only while a command wants a byte
 //   out_*             `last` marks a command's last byte; the data are zero unless valid
-//   done_o, status_o  a pulse after the command's last beat; its status_e, held until the next pulse
+//   done_o, status_o  a pulse after the command's last beat; its status_e, held until the next
 //   has_*_key_o       which keys count; up to date in the cycle of `done_o`
-module ckem_kem #(
+module ckem_kem
+  import ckem_preset_pkg::*, ckem_public_key_pkg::*;
+#(
     parameter int M = 13,
     parameter int N = 6960,
     parameter int T = 119,
-    parameter int Preset = ckem_preset_pkg::Balanced
+    parameter int Preset = Balanced,
+    parameter int Lanes = default_lanes(Preset),
+    parameter int Width = default_width(Preset, N - M * T, Lanes),
+    parameter int Panel = default_panel(M * T),
+    parameter int SyndromeLanes = (T - 1) / by_preset(Preset, 5, 2, 1) + 1,
+    parameter int FftLanes = by_preset(Preset, 2, 4, M > $clog2(T + 1) + 1 ? 8 : 4),
+    parameter int GatherLanes = by_preset(Preset, 2, 4, 8)
 ) (
     input  logic       clk_i,
     input  logic       rst_i,
@@ -57,8 +72,8 @@ module ckem_kem #(
 );
   import ckem_kem_pkg::*;
 
-  logic [2:0] job;
-  logic job_in_valid, job_random_valid, job_random_ready, job_out_ready;
+  logic [2:0] job, job_status_q;
+  logic job_end_q, job_in_valid, job_in_ready, job_random_valid, job_random_ready, job_out_ready;
   logic [7:0] job_in_data, job_random_data;
 
   logic seed_ready, s_valid, s_first, generated, generated_q;
@@ -75,18 +90,22 @@ module ckem_kem #(
 
   assign clear = rst_i || job == '0;
   assign encap = job == Encap;
+  assign job_in_ready = job == Decap ? ciphertext_ready : job == Import ? import_ready : seed_ready;
   assign sampled = sampled_valid && sampled_ready;
 
   always_ff @(posedge clk_i) begin
     begun_q <= !clear && (begun_q || encap || export_ready);
     generated_q <= !clear && (generated_q || generated);
+    // A new key is whole once the decrypter is ready to use it.
+    job_end_q <= !clear && (generated_q && ciphertext_ready || imported_valid || stuck);
+    job_status_q <= stuck ? Randomness : imported_valid && !imported ? MalformedPublicKey : Ok;
   end
 
   ckem_kem_control #(.M(M), .N(N), .T(T)) u_control (
       .*,
       .job_o             (job),
       .job_in_valid_o    (job_in_valid),
-      .job_in_ready_i    (job == KeyGen ? seed_ready : job == Import ? import_ready : ciphertext_ready),
+      .job_in_ready_i    (job_in_ready),
       .job_in_data_o     (job_in_data),
       .job_random_valid_o(job_random_valid),
       .job_random_ready_i(job_random_ready),
@@ -94,9 +113,8 @@ module ckem_kem #(
       .job_out_valid_i   (key_valid || syndrome_valid || secret_valid),
       .job_out_ready_o   (job_out_ready),
       .job_out_data_i    (job == Export ? key_data : secret_valid ? secret_data : syndrome_data),
-      // A new key is whole once the decrypter is ready to use it.
-      .job_end_i         (generated_q && ciphertext_ready || imported_valid || stuck),
-      .job_status_i      (stuck ? Randomness : imported_valid && !imported ? MalformedPublicKey : Ok)
+      .job_end_i         (job_end_q),
+      .job_status_i      (job_status_q)
   );
 
   ckem_code_generator #(.M(M), .N(N), .T(T), .Preset(Preset)) u_code (
@@ -134,7 +152,9 @@ module ckem_kem #(
       .stuck_o       (stuck)
   );
 
-  ckem_public_key #(.M(M), .N(N), .T(T), .Preset(Preset)) u_public_key (
+  ckem_public_key #(
+      .M(M), .N(N), .T(T), .Preset(Preset), .Lanes(Lanes), .Width(Width), .Panel(Panel)
+  ) u_public_key (
       .clk_i,
       .rst_i           (clear),
       .column_valid_i  (column_valid),
@@ -149,7 +169,7 @@ module ckem_kem #(
       .import_ready_o  (import_ready),
       .import_data_i   (job_in_data),
       .imported_valid_o(imported_valid),
-      .imported_ready_i(1'b0),
+      .imported_ready_i(1'b1),
       .imported_data_o (imported),
       .export_valid_i  (job == Export && !begun_q),
       .export_ready_o  (export_ready),
@@ -165,7 +185,10 @@ module ckem_kem #(
   );
 
   // The decrypter copies each column that the public key takes. It never has to stall them.
-  ckem_decrypt #(.M(M), .N(N), .T(T), .Preset(Preset)) u_decrypt (
+  ckem_decrypt #(
+      .M(M), .N(N), .T(T), .Preset(Preset),
+      .SyndromeLanes(SyndromeLanes), .FftLanes(FftLanes), .GatherLanes(GatherLanes)
+  ) u_decrypt (
       .clk_i,
       .rst_i           (clear),
       .column_valid_i  (column_valid && column_ready),

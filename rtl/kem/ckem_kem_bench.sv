@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // In 0: commands. In 1: bytes. In 2: random bytes. In 3: an abort.
-// Out 0: bytes, with `last` at bit 8. Out 1: each status, with the public key's flag at bit 4 and the
-// secret key's at bit 5.
+// Out 0: bytes, with `last` at bit 8. Out 1: each status, with the public key's flag at bit 4 and
+// the secret key's at bit 5.
 module ckem_kem_bench #(
     parameter int M = 13,
     parameter int N = 6960,

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // The sequencer of ckem_kem, whose ports come first. It turns commands into jobs for the blocks,
-// counts their bytes, and knows which keys count. Wipe is three jobs, a KeyGen, an Encap and a Decap,
-// whose inputs are made here and whose outputs are dropped here.
+// counts their bytes, and knows which keys count. Wipe is three jobs, a KeyGen, an Encap and a
+// Decap, whose inputs are made here and whose outputs are dropped here.
 //
-//   job_o                the job under way, or 0, while which the blocks are to be held in reset
-//   job_in_*             its input
-//   job_random_*         its random bytes
-//   job_out_*            its output, whose last byte ends it
-//   job_end_i, _status_i how it ends otherwise, after all its input
+//   job_o         the job under way; while it is 0, the blocks must be held in reset
+//   job_in_*      its input
+//   job_random_*  its random bytes
+//   job_out_*     its output, whose last byte ends it
+//   job_end_i     ends it otherwise, after all its input, with `job_status_i`
 module ckem_kem_control #(
     parameter int M = 13,
     parameter int N = 6960,
@@ -50,7 +50,8 @@ module ckem_kem_control #(
 );
   import ckem_kem_pkg::*;
 
-  localparam int CountWidth = $clog2(public_key_bytes(M, N, T) + ciphertext_bytes(M, T) + 33);
+  // The sum is more than any command's length.
+  localparam int CountWidth = $clog2(public_key_bytes(M, N, T) + output_bytes(Encap, M, N, T));
   localparam logic [7:0] Padding = 8'(32'hff << ((M * T - 1) % 8 + 1));
 
   typedef enum logic [2:0] {
@@ -67,6 +68,7 @@ module ckem_kem_control #(
   // The outside's streams are connected during every command but Wipe.
   logic connected_q, wiping_q, aborting, ending;
   logic in_room, out_room, out_full, taken, given;
+  logic [7:0] in_byte;
   logic [8:0] out_beat;
 
   // The bytes left to take or to give, and whether that is one.
@@ -95,7 +97,7 @@ module ckem_kem_control #(
       Take:
       if (taken && last_q) begin
         state_d = Turn;
-        if (job_o == Decap && connected_q && (in_data_i & Padding) != 0) status_d = MalformedCiphertext;
+        if (job_o == Decap && (in_byte & Padding) != 0) status_d = MalformedCiphertext;
       end
       Turn: state_d = status_q == Ok ? Give : Finish;
       Give:
@@ -136,6 +138,7 @@ module ckem_kem_control #(
 
   // A command that has failed takes the rest of its input into a slice that is held in reset.
   assign in_ready_o = state_q == Take && in_room && connected_q;
+  assign in_byte = wiping_q ? '0 : in_data_i;
   assign taken = state_q == Take && in_room && (in_valid_i || wiping_q);
 
   ckem_slice u_in (
@@ -143,7 +146,7 @@ module ckem_kem_control #(
       .rst_i      (rst_i || job_o == '0),
       .in_valid_i (taken),
       .in_ready_o (in_room),
-      .in_data_i  (wiping_q ? '0 : in_data_i),
+      .in_data_i  (in_byte),
       .out_valid_o(job_in_valid_o),
       .out_ready_i(job_in_ready_i),
       .out_data_o (job_in_data_o)

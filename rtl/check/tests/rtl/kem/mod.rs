@@ -3,7 +3,7 @@ pub mod model;
 mod standard;
 
 use call::*;
-use codekem_rtl_check::{Bench, Log};
+use codekem_rtl_check::{Bench, Log, refusal};
 use model::{M, Model, N, T};
 use rand::{RngExt, rngs::StdRng};
 use std::collections::HashMap;
@@ -16,6 +16,14 @@ fn setup() -> (Bench, Model, StdRng) {
 
 fn wipe() -> Call {
     Call::new(WIPE, &[], &[])
+}
+
+/// Every register and memory after a wipe.
+fn wiped(mut bench: Bench) -> Vec<u8> {
+    // The state includes the wires of the inputs.
+    bench.exchange().send(1, [0u8]).send(2, [0u8]).send(3, [0u8]).for_at_most(1);
+    println!("wiped in {} cycles", wipe().check(&mut bench, OK).cycles());
+    bench.state()
 }
 
 /// The same command and input, when it must give no output.
@@ -146,13 +154,13 @@ fn an_abort_keeps_whole_keys_and_no_others() {
 }
 
 #[test]
+fn a_code_with_no_room_for_a_key_stops_elaboration() {
+    let message = refusal("ckem_kem", &[("M", M), ("N", M * T), ("T", T)]);
+    assert!(message.contains("M * T < N <= 2^M."), "{message}");
+}
+
+#[test]
 fn a_wipe_leaves_one_state_whatever_came_before() {
-    let wiped = |mut bench: Bench| {
-        // The state includes the wires of the inputs.
-        bench.exchange().send(1, [0u8]).send(2, [0u8]).send(3, [0u8]).for_at_most(1);
-        wipe().check(&mut bench, OK);
-        bench.state()
-    };
     let (mut bench, model, mut rng) = setup();
     let unused = wiped(setup().0);
     for (call, cycles) in interruptions(&mut bench, &model, &mut rng) {

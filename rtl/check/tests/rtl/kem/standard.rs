@@ -9,9 +9,11 @@ use sha2::{Digest, Sha256};
 
 const ANSWERS: &str = include_str!("../../../../../crates/goppa/tests/goppa/known-answers.txt");
 
+const SMALLEST: Parameters = &[("M", 12), ("N", 3488), ("T", 64), ("Preset", 0)];
+
 /// The pinned digest covers three of NIST's records. The host must give it, and the core must give
 /// the host's bytes for one of them.
-fn check(name: &str, parameters: Parameters, record: usize) {
+fn check(name: &str, parameters: Parameters, record: usize) -> Bench {
     let (mut bench, mut digest) = (Bench::new("ckem_kem_bench", parameters), Sha256::new());
     for (count, seed) in codekem_kat::seeds().take(3).enumerate() {
         let (mut drbg, mut drawn) = (Drbg::new(&seed), vec![]);
@@ -45,17 +47,28 @@ fn check(name: &str, parameters: Parameters, record: usize) {
     }
     let answer = format!("{name} {}", hex::encode(digest.finalize()));
     assert!(ANSWERS.lines().any(|line| line == answer));
+    bench
 }
 
 #[test]
 fn mceliece348864_gives_a_known_answer() {
-    check("mceliece348864", &[("M", 12), ("N", 3488), ("T", 64), ("Preset", 0)], 0);
+    check("mceliece348864", SMALLEST, 0);
 }
 
 mod long {
+    use super::{Bench, SMALLEST, check};
+    use crate::kem::wiped;
+
+    #[test]
+    #[ignore = "a long simulation"]
+    fn a_wipe_leaves_nothing_of_mceliece348864() {
+        let used = check("mceliece348864", SMALLEST, 1);
+        assert!(wiped(used) == wiped(Bench::new("ckem_kem_bench", SMALLEST)));
+    }
+
     #[test]
     #[ignore = "a long simulation"]
     fn mceliece6960119_gives_a_known_answer() {
-        super::check("mceliece6960119", &[("M", 13), ("N", 6960), ("T", 119), ("Preset", 0)], 0);
+        check("mceliece6960119", &[("M", 13), ("N", 6960), ("T", 119), ("Preset", 0)], 0);
     }
 }
