@@ -10,7 +10,7 @@
 // Every attempt gives s whole, and the last s counts. A verdict of 0 cuts the columns short. No
 // beat is ever withdrawn, so up to two more may come, which their consumers must take and drop.
 //
-// Cycles depend only on the number of attempts, and on when the verdicts come.
+// Cycles depend only on how each attempt ends, and on when the verdicts come.
 //
 //   M, N, T  The field's degree, the code's length, and the degree of g.
 //   Preset   See ckem_preset_pkg.

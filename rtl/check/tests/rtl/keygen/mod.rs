@@ -69,6 +69,15 @@ fn keys_are_the_hosts_and_only_rejected_attempts_vary_in_cycles() {
 }
 
 #[test]
+fn a_key_that_waits_is_not_lost_to_the_next_seed() {
+    let (mut bench, [a, b]) = (bench(M, N, T, 0), [0, 1].map(|seed| Job::new::<M>(N, T, seed)));
+    let exchange = bench.exchange().send(0, a.seed).send(0, b.seed);
+    assert_eq!(exchange.receive(1, 100 * N).for_at_most(200_000).timing.sent[0].len(), 64);
+    let log = bench.exchange().receive(0, 2 * a.key.len()).receive(1, 100 * N).for_at_most(200_000);
+    assert!(log.received[0] == [a.key, b.key].concat() && log.received[1].ends_with(&b.columns));
+}
+
+#[test]
 fn a_reset_at_any_moment_leaves_nothing_behind() {
     let mut jobs = (0..).map(|seed| Job::new::<M>(N, T, seed));
     let [old, last] = [2, 1].map(|count| jobs.find(|job| job.attempts.len() == count).unwrap());
