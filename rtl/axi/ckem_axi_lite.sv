@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// An AXI4-Lite subordinate for sixteen 32-bit registers. It answers every access with OKAY, whatever
-// the core is doing. No output depends on an input within a cycle.
+// An AXI4-Lite subordinate for sixteen 32-bit registers. It answers every access with OKAY,
+// whatever the core is doing. No output depends on an input within a cycle.
 //
 //   write_o       a pulse, with the register's address and data; bytes without a strobe are zero,
 //                 and a write that lacks the lowest strobe gives no pulse

@@ -100,7 +100,7 @@ class Bench:
             await self.input.send(data)
 
     async def finish(self, error="Ok"):
-        """Waits for the interrupt, checks and clears the status, and gives the flags of the keys."""
+        """Waits for the interrupt, checks and clears the status, and gives its flags."""
         # The interrupt's line is two cycles behind a write.
         await self.wait(3)
         if not self.dut.irq.value:

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// The Niederreiter core as a device of the serial protocol, which `codekem device` drives. It offers
-// `keygen-from-seed`, `encap` and `decap-from-seed`. docs/hardware.md is its data sheet.
+// The Niederreiter core as a device of the serial protocol, which `codekem device` drives. It
+// offers `keygen-from-seed`, `encap` and `decap-from-seed`. docs/hardware.md is its data sheet.
 //
 //   M, N, T, Preset  the code, and a preset_e
 //   ClocksPerBit     the clock's frequency over the baud rate; the default is 115,200 at 100 MHz
@@ -58,7 +58,7 @@ module ckem_niederreiter_uart #(
   logic in_valid, in_ready, random_valid, random_ready, out_valid, out_ready;
   logic [7:0] in_data, random_data, out_data, result;
   logic [2:0] command, status;
-  // Commands have three bits. Each job brings its own key, and frames need no mark of the last byte.
+  // Commands have three bits. Each job brings its own key, and its output needs no `last`.
   logic [4:0] unused_command;
   logic unused_last, unused_has_public_key, unused_has_secret_key;
 

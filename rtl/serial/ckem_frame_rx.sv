@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// Finds the protocol's requests on a line. Replies, which can only be echoes, are ignored, and so is
-// any frame of which a byte comes while a request is on offer.
+// Finds the protocol's requests on a line. Replies, which can only be echoes, are ignored, and so
+// is any frame of which a byte comes while a request is on offer.
 //
 //   begin_o                 a pulse at a frame's first byte
 //   write_o, index_o,       each of up to MaxPayload bytes after the number, before it is known
 //     data_o                whether the frame is sound; the checksum's may be among them
 //   valid_o, ready_i        a sound request
-//   code_o to head_o        its fields, and its first seven bytes; they settle a byte's time earlier
+//   code_o to head_o        its fields and first seven bytes, which settle a byte's time earlier
 //   bad_o, is_oversized_o   a pulse at the end of a frame that is not sound, and why
 module ckem_frame_rx #(
     parameter int ClocksPerBit = 868,

@@ -4,7 +4,7 @@
 // last request is then ignored, and any other ends the job.
 //
 //   Name to WipeCommand   as for ckem_serial
-//   begin_i to bad_i      from ckem_frame_rx, whose early fields let each decision take a few cycles
+//   begin_i to bad_i      from ckem_frame_rx, whose early fields give each decision a few cycles
 //   reply_*               to ckem_frame_tx
 //   stop_o to output_i    to and from ckem_serial_job
 //   busy_o                a request has not had the whole of its reply

@@ -36,7 +36,8 @@ fn the_list_has_just_what_the_tops_need_in_order() {
         }
         assert!(before.insert(name(path)) && unused.insert(name(path)), "{path} is listed twice");
     }
-    assert_eq!(Vec::from_iter(unused), ["ckem_niederreiter", "ckem_niederreiter_uart"]);
+    let tops = ["ckem_encrypt", "ckem_keygen", "ckem_niederreiter", "ckem_niederreiter_uart"];
+    assert_eq!(Vec::from_iter(unused), tops);
 }
 
 #[test]
