@@ -52,7 +52,8 @@ fn check(name: &str, parameters: Parameters, record: usize) -> Bench {
 
 #[test]
 fn mceliece348864_gives_a_known_answer() {
-    check("mceliece348864", SMALLEST, 0);
+    // Record 1 has a shorter key generation than record 0.
+    check("mceliece348864", SMALLEST, 1);
 }
 
 mod long {
@@ -62,7 +63,7 @@ mod long {
     #[test]
     #[ignore = "a long simulation"]
     fn a_wipe_leaves_nothing_of_mceliece348864() {
-        let used = check("mceliece348864", SMALLEST, 1);
+        let used = check("mceliece348864", SMALLEST, 0);
         assert!(wiped(used) == wiped(Bench::new("ckem_kem_bench", SMALLEST)));
     }
 
