@@ -13,4 +13,17 @@ package ckem_preset_pkg;
     return preset == Area ? for_area : preset == Balanced ? balanced : for_time;
   endfunction
 
+  // The widths of ckem_decrypt.
+  function automatic int default_syndrome_lanes(int preset, int t);
+    return (t - 1) / by_preset(preset, 5, 2, 1) + 1;
+  endfunction
+
+  function automatic int default_fft_lanes(int preset, int m, int t);
+    return by_preset(preset, 2, 4, m > $clog2(t + 1) + 1 ? 8 : 4);
+  endfunction
+
+  function automatic int default_gather_lanes(int preset);
+    return by_preset(preset, 2, 4, 8);
+  endfunction
+
 endpackage

@@ -27,9 +27,9 @@ module ckem_decrypt
     parameter int N = 6960,
     parameter int T = 119,
     parameter int Preset = Balanced,
-    parameter int SyndromeLanes = (T - 1) / by_preset(Preset, 5, 2, 1) + 1,
-    parameter int FftLanes = by_preset(Preset, 2, 4, M > $clog2(T + 1) + 1 ? 8 : 4),
-    parameter int GatherLanes = by_preset(Preset, 2, 4, 8)
+    parameter int SyndromeLanes = default_syndrome_lanes(Preset, T),
+    parameter int FftLanes = default_fft_lanes(Preset, M, T),
+    parameter int GatherLanes = default_gather_lanes(Preset)
 ) (
     input  logic         clk_i,
     input  logic         rst_i,

@@ -45,9 +45,9 @@ module ckem_kem
     parameter int Lanes = default_lanes(Preset),
     parameter int Width = default_width(Preset, N - M * T, Lanes),
     parameter int Panel = default_panel(M * T),
-    parameter int SyndromeLanes = (T - 1) / by_preset(Preset, 5, 2, 1) + 1,
-    parameter int FftLanes = by_preset(Preset, 2, 4, M > $clog2(T + 1) + 1 ? 8 : 4),
-    parameter int GatherLanes = by_preset(Preset, 2, 4, 8)
+    parameter int SyndromeLanes = default_syndrome_lanes(Preset, T),
+    parameter int FftLanes = default_fft_lanes(Preset, M, T),
+    parameter int GatherLanes = default_gather_lanes(Preset)
 ) (
     input  logic       clk_i,
     input  logic       rst_i,

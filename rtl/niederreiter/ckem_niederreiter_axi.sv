@@ -4,17 +4,26 @@
 // sheet, and ckem_kem describes the commands.
 //
 //   M, N, T, Preset   the code, and a preset_e
+//   Lanes and so on   widths that replace the preset's; see ckem_kem
 //   aclk, aresetn     the one clock; a synchronous reset, which drops the keys but erases nothing
 //   irq               high while enabled and the status says done or refused
 //   s_axi_*           the registers of ckem_axi_pkg
 //   s_axis_*          a command's input, as one packet
 //   s_axis_random_*   random bytes for Encap, taken only as they are needed
 //   m_axis_*          a command's output, as one packet
-module ckem_niederreiter_axi #(
+module ckem_niederreiter_axi
+  import ckem_preset_pkg::*, ckem_public_key_pkg::*;
+#(
     parameter int M = 13,
     parameter int N = 6960,
     parameter int T = 119,
-    parameter int Preset = ckem_preset_pkg::Balanced
+    parameter int Preset = Balanced,
+    parameter int Lanes = default_lanes(Preset),
+    parameter int Width = default_width(Preset, N - M * T, Lanes),
+    parameter int Panel = default_panel(M * T),
+    parameter int SyndromeLanes = default_syndrome_lanes(Preset, T),
+    parameter int FftLanes = default_fft_lanes(Preset, M, T),
+    parameter int GatherLanes = default_gather_lanes(Preset)
 ) (
     input  logic        aclk,
     input  logic        aresetn,
@@ -127,10 +136,16 @@ module ckem_niederreiter_axi #(
   );
 
   ckem_kem #(
-      .M     (M),
-      .N     (N),
-      .T     (T),
-      .Preset(Preset)
+      .M            (M),
+      .N            (N),
+      .T            (T),
+      .Preset       (Preset),
+      .Lanes        (Lanes),
+      .Width        (Width),
+      .Panel        (Panel),
+      .SyndromeLanes(SyndromeLanes),
+      .FftLanes     (FftLanes),
+      .GatherLanes  (GatherLanes)
   ) u_kem (
       .clk_i,
       .rst_i,
