@@ -5,12 +5,12 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-const RTL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+pub(crate) const RTL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// A module's parameters.
 pub type Parameters<'a> = &'a [(&'a str, usize)];
 
-static TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
+pub(crate) static TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
     let directory = Path::new(RTL).join("..").join(target).join("rtl");
     fs::create_dir_all(&directory).unwrap();
@@ -117,13 +117,13 @@ fn lock(directory: &Path) -> fs::File {
 }
 
 fn output(command: &mut Command) -> Output {
-    let advice = "`cargo xtask test rtl` installs the tools";
+    let advice = "`cargo xtask test rtl` and `cargo xtask measure` install the tools";
     command
         .output()
         .unwrap_or_else(|error| panic!("{:?}: {error}; {advice}", command.get_program()))
 }
 
-fn run(command: &mut Command) -> String {
+pub(crate) fn run(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = output(command);
     assert!(status.success(), "{:?}\n{}", command.get_program(), String::from_utf8_lossy(&stderr));
     String::from_utf8_lossy(&stdout).into()

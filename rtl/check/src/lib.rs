@@ -3,6 +3,7 @@
 
 mod bench;
 mod build;
+pub mod synthesis;
 
 pub use bench::{Bench, Exchange, Log, Timing};
 pub use build::{Parameters, refusal};
