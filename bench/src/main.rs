@@ -94,7 +94,8 @@ fn main() -> Result<()> {
 
     let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
     let build = ["build", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bins"];
-    ensure!(Command::new(cargo).args(build).status()?.success(), "cannot build the workers");
+    let built = Command::new(cargo).args(build).arg("--features=oqs/classic_mceliece").status()?;
+    ensure!(built.success(), "cannot build the workers");
 
     // Workers inherit this, so that all take turns on one core.
     let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());

@@ -2,7 +2,9 @@
 
 mod demo;
 mod files;
+mod lanes;
 mod measure;
+mod rtl;
 mod simulate;
 mod table5;
 mod test;
@@ -17,11 +19,12 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
+       cargo xtask long                     simulate the FPGA core at full size
        cargo xtask simulate avr|m4 [--small] | fpga
                                             start a simulated chip on a pseudo-terminal
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, avr or m4; --write also puts its tables
-                                            in the docs
+                                            lab, files, avr, m4 or niederreiter-core; --write
+                                            also puts its tables in the docs
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
@@ -51,6 +54,7 @@ fn main() -> Result<ExitCode> {
         }
         ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
+        ["long"] => test::long(&sh)?,
         ["table5"] => table5::run(&sh)?,
         ["simulate", "fpga"] => simulate::fpga(&sh)?,
         ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,

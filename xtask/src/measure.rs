@@ -1,6 +1,6 @@
 //! `cargo xtask measure`: a group's figures, and its tables in the docs.
 
-use crate::{files, tools};
+use crate::{files, rtl, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
@@ -8,6 +8,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
     type Measure = fn(&Shell, &str) -> Result<String>;
     let (page, measure): (_, Measure) = match group {
         "avr" | "m4" => ("docs/firmware.md", firmware),
+        _ if group.starts_with("niederreiter-core") => ("docs/hardware.md", rtl::measure),
         "files" => ("docs/performance.md", |sh, _| files::measure(sh)),
         _ => ("docs/performance.md", bench),
     };
@@ -43,8 +44,8 @@ fn bench(sh: &Shell, group: &str) -> Result<String> {
     }
     let scratch = tempfile::tempdir()?;
     let tables = scratch.path().join("tables.md");
-    cmd!(sh, "cargo run --release --locked --package codekem-bench -- {group} --markdown {tables}")
-        .run()?;
+    let package = ["--package=codekem-bench", "--features=oqs/classic_mceliece"];
+    cmd!(sh, "cargo run --release --locked {package...} -- {group} --markdown {tables}").run()?;
     Ok(sh.read_file(tables)?)
 }
 

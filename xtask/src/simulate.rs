@@ -1,7 +1,7 @@
 //! `cargo xtask simulate`: a demo image or a hardware core in a simulator, on a pseudo-terminal.
 
 use crate::tools;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::path::Path;
 use std::process::Command;
 use xshell::{Shell, cmd};
@@ -49,8 +49,7 @@ pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
 pub fn fpga(sh: &Shell) -> Result<()> {
     // The fewest that the core allows, since most of a job's cycles move the public key.
     const CLOCKS_PER_BIT: &str = "2";
-    tools::program(sh, "make", "make")?;
-    tools::program(sh, "c++", "g++")?;
+    let _tools = crate::rtl::simulator(sh)?;
     let build = sh.create_dir(tools::target_dir(sh).join("rtl/serial"))?;
     eprintln!("Building the core in {}", build.display());
     let design = "-F rtl/niederreiter/ckem_niederreiter.f --top-module ckem_niederreiter_uart \
@@ -62,8 +61,7 @@ pub fn fpga(sh: &Shell) -> Result<()> {
         .arg(sh.current_dir().join("rtl/check/serial.cpp"))
         .quiet()
         .ignore_stdout()
-        .run()
-        .context("cannot build the core, which needs Verilator 5.052 or later")?;
+        .run()?;
     let flags = "CXX=c++ LINK=c++ AR=ar OPT_FAST=-O1 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0";
     cmd!(sh, "make -C {build} -f Vtop.mk").args(flags.split(' ')).quiet().ignore_stdout().run()?;
 

@@ -2,9 +2,6 @@
 
 use crate::tools;
 use anyhow::{Context, Result, ensure};
-use std::io::{BufRead, BufReader};
-use std::process::Command;
-use std::sync::Mutex;
 use std::time::Instant;
 use xshell::{Shell, cmd};
 
@@ -12,7 +9,7 @@ pub struct Part {
     pub name: &'static str,
     pub about: &'static str,
     /// Whether it mostly builds in the release profile.
-    release: bool,
+    pub release: bool,
     run: fn(&Shell) -> Result<()>,
 }
 
@@ -27,16 +24,20 @@ impl Part {
 }
 
 pub const PARTS: &[Part] = &[
-    Part::new("lint", "rustfmt, clippy and rustdoc, with no warning allowed", lint).in_release(),
+    Part::new("lint", "rustfmt, clippy, rustdoc and ruff, with no warning allowed", lint),
     Part::new("unit", "all the tests that need no outside tool", unit),
+    Part::new("rtl", "the FPGA core in Verilator", rtl),
     Part::new("firmware", "the AVR and Cortex-M4 in their simulators", firmware),
+    Part::new("peers", "keys exchanged with other implementations", peers),
     Part::new("age", "files exchanged with stock age, both ways", age),
     Part::new("embedded", "the library on a 32-bit chip, no allocator", embedded),
     Part::new("constant-time", "timing leaks in the release build", constant_time).in_release(),
-    Part::new("peers", "keys exchanged with other implementations", peers).in_release(),
     Part::new("qemu64", "the release binary on a CPU without AVX2", qemu64).in_release(),
     Part::new("stack", "stack depth and wiping, unoptimised and in release", stack).in_release(),
 ];
+
+/// Commands that select the same packages get the same features, and so share their builds.
+const EVERYTHING: [&str; 3] = ["--locked", "--workspace", "--all-features"];
 
 pub fn is_part(name: &str) -> bool {
     PARTS.iter().any(|part| part.name == name)
@@ -45,7 +46,7 @@ pub fn is_part(name: &str) -> bool {
 /// Runs the named parts in turn, or if none is named, all of them two at a time.
 pub fn run(sh: &Shell, names: &[&str]) -> Result<()> {
     if names.is_empty() {
-        return run_all();
+        return crate::lanes::run(PARTS);
     }
     for part in PARTS.iter().filter(|part| names.contains(&part.name)) {
         eprintln!("== {}: {}", part.name, part.about);
@@ -56,57 +57,17 @@ pub fn run(sh: &Shell, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Downloads, links and some tests use one core, and a second part fills the other. Cargo builds
-/// one thing at a time in each profile, so one lane takes the parts that build for release.
-fn run_all() -> Result<()> {
-    let lanes = [false, true].map(|release| PARTS.iter().filter(move |it| it.release == release));
-    let (lanes, failed) = (Mutex::new(lanes), Mutex::new(Vec::new()));
-    let next = |lane: usize| {
-        let mut lanes = lanes.lock().ok()?;
-        let part = lanes[lane].next().or_else(|| lanes[1 - lane].next_back());
-        part.filter(|_| failed.lock().is_ok_and(|failed| failed.is_empty()))
-    };
-    let work = |lane| -> Result<()> {
-        while let Some(Part { name, .. }) = next(lane) {
-            if !run_apart(name)? {
-                failed.lock().expect("no thread panics").push(*name);
-            }
-        }
-        Ok(())
-    };
-    std::thread::scope(|scope| {
-        let other = scope.spawn(|| work(1));
-        work(0).and(other.join().expect("no thread panics"))
-    })?;
-    let failed = failed.into_inner()?;
-    ensure!(failed.is_empty(), "these parts failed: {}", failed.join(", "));
-    Ok(())
-}
-
-/// Runs a part in a process of its own, and says whether it passed. Each line that it prints gets
-/// its name.
-fn run_apart(name: &str) -> Result<bool> {
-    let (reader, writer) = std::io::pipe()?;
-    let mut child = Command::new(std::env::current_exe()?)
-        .args(["test", name])
-        .stdout(writer.try_clone()?)
-        .stderr(writer)
-        .spawn()?;
-    for line in BufReader::new(reader).split(b'\n') {
-        eprintln!("{name:>13} | {}", String::from_utf8_lossy(&line?));
-    }
-    Ok(child.wait()?.success())
-}
-
 fn lint(sh: &Shell) -> Result<()> {
     tools::rust_component(sh, "fmt", "rustfmt")?;
     tools::rust_component(sh, "clippy", "clippy")?;
     tools::peer_builders(sh)?;
-    // The release profile shares its builds of the peers' C with the part `peers`.
-    let everything = ["--locked", "--workspace", "--all-features"];
     cmd!(sh, "cargo fmt --all --check").run()?;
-    cmd!(sh, "cargo clippy {everything...} --release --all-targets -- -D warnings").run()?;
-    Ok(cmd!(sh, "cargo doc {everything...} --release --no-deps")
+    let python = crate::rtl::python(sh)?;
+    cmd!(sh, "{python}/ruff check --no-cache rtl").run()?;
+    cmd!(sh, "{python}/ruff format --no-cache --check rtl").run()?;
+    // This profile shares its builds of the peers' C with the part `peers`.
+    cmd!(sh, "cargo clippy {EVERYTHING...} --profile test --all-targets -- -D warnings").run()?;
+    Ok(cmd!(sh, "cargo doc {EVERYTHING...} --profile test --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?)
 }
@@ -118,8 +79,20 @@ fn unit(sh: &Shell) -> Result<()> {
 
 fn firmware(sh: &Shell) -> Result<()> {
     tools::firmware(sh)?;
-    cmd!(sh, "cargo test --locked --package codekem-firmware-check").run()?;
+    cmd!(sh, "cargo test {EVERYTHING...} --test firmware").run()?;
     ignored_tests(sh, &["--test", "command", "simulated::"])
+}
+
+fn rtl(sh: &Shell) -> Result<()> {
+    let _tools = crate::rtl::simulator(sh)?;
+    Ok(cmd!(sh, "cargo test {EVERYTHING...} --test rtl").run()?)
+}
+
+/// The simulations at full size, which are no part of the ordinary run.
+pub fn long(sh: &Shell) -> Result<()> {
+    let _tools = crate::rtl::simulator(sh)?;
+    cmd!(sh, "cargo test {EVERYTHING...} --test rtl -- --ignored").run()?;
+    ignored_tests(sh, &["--test", "command", "simulated_fpga::"])
 }
 
 fn age(sh: &Shell) -> Result<()> {
@@ -141,7 +114,8 @@ fn qemu64(sh: &Shell) -> Result<()> {
 fn peers(sh: &Shell) -> Result<()> {
     tools::peer_builders(sh)?;
     let _peer = sh.push_env("HQC_PEER_CLASS_PATH", tools::hqc_peer(sh)?);
-    Ok(cmd!(sh, "cargo test --locked --release --package codekem-bench").run()?)
+    let targets = ["--test=bike", "--test=hqc", "--test=mceliece", "--bin=codekem-bench"];
+    Ok(cmd!(sh, "cargo test {EVERYTHING...} {targets...}").run()?)
 }
 
 fn stack(sh: &Shell) -> Result<()> {

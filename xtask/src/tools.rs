@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
@@ -20,7 +21,7 @@ pub fn codekem(sh: &Shell) -> Result<PathBuf> {
     Ok(target_dir(sh).join("release/codekem"))
 }
 
-fn find(program: &str) -> Option<PathBuf> {
+pub fn find(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(program)).find(|path| path.is_file())
 }
 
@@ -40,12 +41,18 @@ pub fn library(sh: &Shell, package: &str) -> Result<()> {
     if installed || find("dpkg-query").is_none() { Ok(()) } else { apt_install(sh, package) }
 }
 
+/// Waits until no other chore holds this name. Parts of the tests run side by side, and installers
+/// do not wait for each other.
+pub fn lock(sh: &Shell, name: &str) -> Result<File> {
+    let file = File::create(sh.create_dir(target_dir(sh))?.join(format!("{name}.lock")))?;
+    file.lock()?;
+    Ok(file)
+}
+
 fn apt_install(sh: &Shell, package: &str) -> Result<()> {
     ensure!(find("apt-get").is_some(), "install what Debian calls {package}, then try again");
     eprintln!("Installing {package} with apt-get");
-    // Parts of the tests run side by side, and apt-get does not wait for another.
-    let lock = std::fs::File::create(sh.create_dir(target_dir(sh))?.join("apt.lock"))?;
-    lock.lock()?;
+    let _lock = lock(sh, "apt")?;
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
     let apt = "DEBIAN_FRONTEND=noninteractive apt-get -qq";
     // Standard output is for results.
@@ -69,6 +76,7 @@ pub fn conda(sh: &Shell, prefix: &Path, packages: &[&str]) -> Result<bool> {
         return Ok(false);
     };
     eprintln!("Installing {} from conda-forge into {}", packages.join(", "), prefix.display());
+    let _lock = lock(sh, "conda")?;
     let channel = ["--override-channels", "--channel", "conda-forge"];
     let create =
         cmd!(sh, "{client} create --yes --quiet --prefix {prefix} {channel...} {packages...}");
