@@ -81,14 +81,14 @@ module ckem_kem
   logic [M-1:0] column_alpha, column_weight;
   logic systematic_valid, systematic_ready, systematic;
   logic import_ready, imported_valid, imported, export_ready, key_valid;
+  logic drawn_valid, drawn_ready, drawn_last;
   logic sampled_valid, sampled_ready, sampled_last, stuck, syndrome_valid;
   logic ciphertext_ready, decoded_valid, verdict_valid, verdict, secret_valid;
-  logic [7:0] s_data, key_data, sampled_data, syndrome_data, decoded_data, secret_data;
+  logic [7:0] s_data, key_data, drawn_data, sampled_data, syndrome_data, decoded_data, secret_data;
 
   // The blocks are held in reset between jobs. The keys are in their memories, and survive it.
   logic clear, encap, begun_q, sampled;
 
-  assign clear = rst_i || job == '0;
   assign encap = job == Encap;
   assign job_in_ready = job == Decap ? ciphertext_ready : job == Import ? import_ready : seed_ready;
   assign sampled = sampled_valid && sampled_ready;
@@ -104,6 +104,7 @@ module ckem_kem
   ckem_kem_control #(.M(M), .N(N), .T(T)) u_control (
       .*,
       .job_o             (job),
+      .clear_o           (clear),
       .job_in_valid_o    (job_in_valid),
       .job_in_ready_i    (job_in_ready),
       .job_in_data_o     (job_in_data),
@@ -145,11 +146,22 @@ module ckem_kem
       .random_valid_i(job_random_valid),
       .random_ready_o(job_random_ready),
       .random_data_i (job_random_data),
-      .error_valid_o (sampled_valid),
-      .error_ready_i (sampled_ready),
-      .error_data_o  (sampled_data),
-      .error_last_o  (sampled_last),
+      .error_valid_o (drawn_valid),
+      .error_ready_i (drawn_ready),
+      .error_data_o  (drawn_data),
+      .error_last_o  (drawn_last),
       .stuck_o       (stuck)
+  );
+
+  ckem_slice #(.Width(9)) u_sampled (
+      .clk_i,
+      .rst_i      (clear),
+      .in_valid_i (drawn_valid),
+      .in_ready_o (drawn_ready),
+      .in_data_i  ({drawn_last, drawn_data}),
+      .out_valid_o(sampled_valid),
+      .out_ready_i(sampled_ready),
+      .out_data_o ({sampled_last, sampled_data})
   );
 
   ckem_public_key #(
@@ -208,7 +220,7 @@ module ckem_kem
   );
 
 `ifdef VERILATOR
-  assert property (@(posedge clk_i) clear || !column_valid || loader_ready);
+  assert property (@(posedge clk_i) rst_i || clear || !column_valid || loader_ready);
 `endif
 
   ckem_session_key #(.N(N), .CiphertextBytes(ciphertext_bytes(M, T))) u_session_key (

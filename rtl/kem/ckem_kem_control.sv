@@ -4,7 +4,8 @@
 // counts their bytes, and knows which keys count. Wipe is three jobs, a KeyGen, an Encap and a
 // Decap, whose inputs are made here and whose outputs are dropped here.
 //
-//   job_o         the job under way; while it is 0, the blocks must be held in reset
+//   job_o         the job under way, or 0
+//   clear_o       whether it is 0, from a register of its own: the blocks' reset
 //   job_in_*      its input
 //   job_random_*  its random bytes
 //   job_out_*     its output, whose last byte ends it
@@ -36,6 +37,7 @@ module ckem_kem_control #(
     output logic       has_secret_key_o,
 
     output logic [2:0] job_o,
+    output logic       clear_o,
     output logic       job_in_valid_o,
     input  logic       job_in_ready_i,
     output logic [7:0] job_in_data_o,
@@ -66,7 +68,7 @@ module ckem_kem_control #(
   state_e state_d, state_q;
   logic [2:0] command_q, status_d, status_q;
   // The outside's streams are connected during every command but Wipe.
-  logic connected_q, wiping_q, aborting, ending;
+  logic connected_q, wiping_q, aborting, ending, working, giving_q;
   logic in_room, out_room, out_full, taken, given;
   logic [7:0] in_byte;
   logic [8:0] out_beat;
@@ -78,6 +80,7 @@ module ckem_kem_control #(
   assign command_ready_o = state_q == Idle;
   assign aborting = abort_i && connected_q;
   assign ending = state_q != Idle && state_d == Idle;
+  assign working = state_d inside {Take, Turn, Give} && status_d == Ok;
   assign length = CountWidth'(state_q == Start ? input_bytes(command_q, M, N, T)
                                                : output_bytes(command_q, M, N, T));
 
@@ -111,7 +114,8 @@ module ckem_kem_control #(
 
   always_ff @(posedge clk_i) begin
     {state_q, status_q} <= {state_d, status_d};
-    job_o <= state_d inside {Take, Turn, Give} && status_d == Ok ? command_q : '0;
+    giving_q <= state_d == Give;
+    {job_o, clear_o} <= {working ? command_q : 3'd0, !working};
 
     if (command_valid_i && command_ready_o) begin
       {wiping_q, connected_q} <= {command_i == Wipe, command_i != Wipe};
@@ -132,7 +136,8 @@ module ckem_kem_control #(
     if (rst_i) begin
       state_q  <= Idle;
       status_o <= Ok;
-      {job_o, connected_q, done_o, has_public_key_o, has_secret_key_o} <= '0;
+      clear_o  <= 1'b1;
+      {job_o, connected_q, giving_q, done_o, has_public_key_o, has_secret_key_o} <= '0;
     end
   end
 
@@ -143,7 +148,7 @@ module ckem_kem_control #(
 
   ckem_slice u_in (
       .clk_i,
-      .rst_i      (rst_i || job_o == '0),
+      .rst_i      (clear_o),
       .in_valid_i (taken),
       .in_ready_o (in_room),
       .in_data_i  (in_byte),
@@ -163,10 +168,10 @@ module ckem_kem_control #(
 
   always_ff @(posedge clk_i) begin
     if (job_random_ready_i) drawn_q <= drawn_q + 1'b1;
-    if (job_o == '0) drawn_q <= '0;
+    if (clear_o) drawn_q <= '0;
   end
 
-  assign job_out_ready_o = state_q == Give && out_room;
+  assign job_out_ready_o = giving_q && out_room;
   assign given = job_out_valid_i && job_out_ready_o;
   assign out_valid_o = out_full && connected_q;
   assign {out_last_o, out_data_o} = out_valid_o ? out_beat : '0;

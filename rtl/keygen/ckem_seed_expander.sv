@@ -37,7 +37,7 @@ module ckem_seed_expander #(
   localparam int SeedBytes = 32, SBytes = (N + 7) / 8, CountBits = M > 5 ? M : 5;
   localparam logic [7:0] Domain = 8'd64;
 
-  typedef enum logic [3:0] {
+  typedef enum int {
     Seed,
     Prefix,
     Absorb,
@@ -49,19 +49,17 @@ module ckem_seed_expander #(
     Expanded
   } phase_e;
 
-  function automatic int steps(phase_e phase);
-    case (phase)
-      Seed, Absorb, NextSeed: return SeedBytes;
-      S:                      return SBytes;
-      Keys:                   return 2 ** M;
-      Beta:                   return 2 * T;
-      default:                return 1;
-    endcase
+  // The phase is one-hot, as it gates every handshake.
+  typedef logic [Expanded:Seed] phase_t;
+  /* verilator lint_off UNUSEDSIGNAL */  // The phases of one step need no test.
+  function automatic int steps(phase_t phase);
+    if (phase[Seed] || phase[Absorb] || phase[NextSeed]) return SeedBytes;
+    return phase[S] ? SBytes : phase[Keys] ? 2 ** M : phase[Beta] ? 2 * T : 1;
   endfunction
-
-  phase_e phase_d, phase_q;
+  /* verilator lint_on UNUSEDSIGNAL */
+  phase_t phase_d, phase_q;
   logic [CountBits-1:0] left_q;  // The steps of this phase that follow the present one.
-  logic step, last_q, absorb_ready, word_valid, wanted, bytewise;
+  logic step, last_q, absorb_ready, word_valid, wanted, bytewise, seed_moves;
   logic [SeedBytes-1:0][7:0] seed_q;
   logic [3:0][7:0] word, word_q;
   logic [1:0] offset_q;
@@ -72,10 +70,10 @@ module ckem_seed_expander #(
   ) u_shake (
       .clk_i,
       .rst_i      (rst_i || again_ready_o),
-      .in_valid_i (phase_q inside {Prefix, Absorb}),
+      .in_valid_i (phase_q[Prefix] || phase_q[Absorb]),
       .in_ready_o (absorb_ready),
-      .in_data_i  (phase_q == Prefix ? Domain : seed_q[0]),
-      .in_last_i  (phase_q == Absorb && last_q),
+      .in_data_i  (phase_q[Prefix] ? Domain : seed_q[0]),
+      .in_last_i  (phase_q[Absorb] && last_q),
       .out_valid_o(word_valid),
       .out_ready_i(wanted && (!bytewise || offset_q == '1)),
       .out_data_o (word)
@@ -87,29 +85,25 @@ module ckem_seed_expander #(
   assign key_data_o = 32'({word, word_q} >> 8 * (SBytes % 4));
   assign beta_data_o = M'({next_byte, low_byte_q});
   assign s_data_o = next_byte;
-  assign bytewise = phase_q inside {S, Beta, NextSeed};
+  assign bytewise = phase_q[S] || phase_q[Beta] || phase_q[NextSeed];
 
-  assign seed_ready_o = phase_q == Seed;
-  assign s_valid_o = phase_q == S && word_valid;
-  assign key_valid_o = phase_q == Keys && word_valid;
-  assign beta_valid_o = phase_q == Beta && word_valid && !left_q[0];
-  assign again_ready_o = phase_q == Expanded;
+  assign seed_ready_o = phase_q[Seed];
+  assign s_valid_o = phase_q[S] && word_valid;
+  assign key_valid_o = phase_q[Keys] && word_valid;
+  assign beta_valid_o = phase_q[Beta] && word_valid && !left_q[0];
+  assign again_ready_o = phase_q[Expanded];
+
+  assign wanted = phase_q[Prime] || phase_q[NextSeed] || phase_q[S] && s_ready_i
+      || phase_q[Keys] && key_ready_i || phase_q[Beta] && (left_q[0] || beta_ready_i);
+  assign seed_moves = phase_q[Seed] && seed_valid_i || phase_q[Absorb] && absorb_ready
+      || phase_q[NextSeed] && word_valid;
+  assign step = seed_moves || phase_q[Prefix] && absorb_ready || phase_q[Expanded] && again_valid_i
+      || wanted && word_valid;
 
   always_comb begin
-    unique case (phase_q)
-      Prime, NextSeed: wanted = 1'b1;
-      S:               wanted = s_ready_i;
-      Keys:            wanted = key_ready_i;
-      Beta:            wanted = left_q[0] || beta_ready_i;
-      default:         wanted = 1'b0;
-    endcase
-    unique case (phase_q)
-      Seed:           step = seed_valid_i;
-      Prefix, Absorb: step = absorb_ready;
-      Expanded:       step = again_valid_i;
-      default:        step = wanted && word_valid;
-    endcase
-    phase_d = phase_q != Expanded ? phase_e'(phase_q + 1'b1) : again_data_i ? Prefix : Seed;
+    phase_d = phase_q << 1;
+    phase_d[Seed] = phase_q[Expanded] && !again_data_i;
+    phase_d[Prefix] = phase_q[Seed] || phase_q[Expanded] && again_data_i;
   end
 
   always_ff @(posedge clk_i) begin
@@ -117,20 +111,18 @@ module ckem_seed_expander #(
       if (last_q) phase_q <= phase_d;
       left_q    <= last_q ? CountBits'(steps(phase_d) - 1) : left_q - 1'b1;
       last_q    <= last_q ? steps(phase_d) == 1 : left_q == 1;
-      s_first_o <= phase_q == Prime;
+      s_first_o <= phase_q[Prime];
     end
     if (rst_i) begin
-      phase_q <= Seed;
+      phase_q <= phase_t'(1) << Seed;
       left_q  <= CountBits'(SeedBytes - 1);
       last_q  <= 1'b0;
     end
 
-    if (step && phase_q inside {Seed, Absorb, NextSeed}) begin
-      seed_q <= {phase_q == Seed ? seed_data_i : next_byte, seed_q[SeedBytes-1:1]};
-    end
+    if (seed_moves) seed_q <= {phase_q[Seed] ? seed_data_i : next_byte, seed_q[SeedBytes-1:1]};
     if (word_valid && wanted) begin
       if (!bytewise || offset_q == '1) word_q <= word;
-      offset_q   <= phase_q == Prime ? '0 : offset_q + 2'(bytewise);
+      offset_q   <= phase_q[Prime] ? '0 : offset_q + 2'(bytewise);
       low_byte_q <= next_byte;
     end
   end

@@ -90,7 +90,8 @@ module ckem_public_key
 
   // Each job's block is held in reset until its turn.
   job_e job_d, job_q;
-  logic whole_q, attempt_waits, abandoned, attempted, generated, transferred, encrypted;
+  logic whole_q, importing_q;
+  logic attempt_waits, abandoned, attempted, generated, transferred, encrypted;
 
   always_comb begin
     job_d = job_q;
@@ -110,8 +111,9 @@ module ckem_public_key
 
   always_ff @(posedge clk_i) begin
     job_q <= rst_i ? Idle : job_d;
+    importing_q <= !rst_i && job_d == Import;
     if (job_q == Generate) whole_q <= attempted && generated;
-    if (job_q == Import) whole_q <= imported_valid_o;
+    if (importing_q) whole_q <= imported_valid_o;
   end
 
   addr_t generate_addr, transfer_addr, encrypt_addr, read_addr, word_addr;
@@ -157,7 +159,7 @@ module ckem_public_key
       .key_valid_o,
       .key_ready_i,
       .key_data_o,
-      .importing_i (job_q == Import),
+      .importing_i (importing_q),
       .whole_i     (whole_q),
       .done_o      (transferred),
       .read_addr_o (transfer_addr),
@@ -169,14 +171,16 @@ module ckem_public_key
 
   if (WithKeygen) begin : gen_keygen
     logic [M-1:0] alpha, weight;
-    logic valid, first, wanted, running, begun_q, belongs;
+    logic valid, first, wanted, resting_q, running, begun_q, belongs;
 
-    assign running = job_q == Generate;
+    assign running = !resting_q;
     assign belongs = !(first && begun_q);
     assign attempt_waits = valid && first && !verdict_valid_o;
     assign abandoned = valid && wanted && !belongs;
 
     always_ff @(posedge clk_i) begin
+      // A register of its own, as it resets the whole systemiser.
+      resting_q <= rst_i || job_d != Generate;
       begun_q <= running && (begun_q || valid && wanted);
       if (verdict_ready_i) verdict_valid_o <= 1'b0;
       if (running && attempted) {verdict_valid_o, verdict_data_o} <= {1'b1, generated};
@@ -206,7 +210,7 @@ module ckem_public_key
         .AddrWidth(AddrWidth)
     ) u_form (
         .clk_i,
-        .rst_i          (rst_i || !running),
+        .rst_i          (resting_q),
         .column_valid_i (valid),
         .column_ready_o (wanted),
         .column_alpha_i (alpha),
