@@ -24,7 +24,8 @@ const PUBLISHED: &[(&str, &str)] = &[
 ];
 
 fn main() -> ExitCode {
-    let parts: &[fn() -> Vec<(String, u64)>] = match env::args().nth(1).as_deref() {
+    type Figures = Vec<(String, u64)>;
+    let parts: &[fn() -> Figures] = match env::args().nth(1).as_deref() {
         Some("avr") => &[figures::avr::figures],
         Some("m4") => {
             &[figures::niederreiter::figures, figures::hqc::figures, figures::mceliece::figures]
