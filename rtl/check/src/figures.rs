@@ -21,8 +21,13 @@ pub fn measure(prefix: &str, report: &mut dyn FnMut(&str, f64)) {
     let mut group = |stem: &str, names: &[&str], measure: &dyn Fn() -> Vec<f64>| {
         let names = names.iter().map(|name| format!("niederreiter-core.{stem}.{name}"));
         if names.clone().any(|name| name.starts_with(prefix)) {
-            let figures = names.zip(measure()).filter(|(name, _)| name.starts_with(prefix));
-            figures.for_each(|(name, value)| report(&name, value));
+            for (name, value) in names.zip(measure()) {
+                // The figures come slowly, and some come as a by-product.
+                eprintln!("measured {name}: {value}");
+                if name.starts_with(prefix) {
+                    report(&name, value);
+                }
+            }
         }
     };
     for (stem, preset) in [("time", 2), ("balanced", 1), ("area", 0)] {
