@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use codekem::kem::{self, PublicKey, SecretKey};
 use codekem::{Error, Scheme, SysRng};
 use codekem_kat::Drbg;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use zeroize::Zeroizing;
 
@@ -68,9 +68,8 @@ const EXCESS: usize = 16 << 10;
 pub fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec<u8>>> {
     let (name, expected) = (&input.name, len(scheme));
     let limit = expected + EXCESS;
-    let mut bytes = Zeroizing::new(Vec::with_capacity(limit));
-    let read = (&input.file).take(limit as u64).read_to_end(&mut bytes);
-    let count = read.with_context(|| format!("cannot read {name}"))?;
+    let bytes = input.read_up_to(limit as u64)?;
+    let count = bytes.len();
     if count == expected {
         return Ok(bytes);
     }

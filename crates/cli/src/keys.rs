@@ -68,10 +68,9 @@ pub fn pubkey(path: &Path) -> Result<()> {
 }
 
 pub fn inspect(path: &Path) -> Result<()> {
-    let Input { name, file } = Input::open(path)?;
-    let mut start = Zeroizing::new(Vec::with_capacity(Label::MAX_LEN));
-    let read = (&file).take(Label::MAX_LEN as u64).read_to_end(&mut start);
-    read.with_context(|| format!("cannot read {name}"))?;
+    let input = Input::open(path)?;
+    let start = input.read_up_to(Label::MAX_LEN as u64)?;
+    let Input { name, file } = input;
     if start.starts_with(Label::PREFIX.as_bytes()) {
         return print(research::describe(Label::split(&start).context(name)?.0));
     }

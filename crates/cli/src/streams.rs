@@ -7,8 +7,9 @@ use codekem_files::Output;
 use same_file::Handle;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
+use zeroize::Zeroizing;
 
 pub const STDOUT_FAILED: &str = "cannot write to standard output";
 
@@ -70,6 +71,15 @@ impl Input {
         let overwritten = output.is_some_and(|output| key.is_at(output));
         ensure!(!overwritten, "the output would overwrite the key {}", key.name);
         Ok(key)
+    }
+
+    /// The next `limit` bytes, or all that are left. Up to 64 KiB are read without growing the
+    /// buffer, which would leave copies of a secret key behind.
+    pub fn read_up_to(&self, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
+        let mut bytes = Zeroizing::new(Vec::with_capacity(limit.min(64 << 10) as usize));
+        let read = (&self.file).take(limit).read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot read {}", self.name))?;
+        Ok(bytes)
     }
 
     /// The size of a regular file.

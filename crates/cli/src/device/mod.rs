@@ -11,7 +11,7 @@ pub use args::Command;
 
 use crate::args::Usage;
 use crate::kem::{self, CIPHERTEXT, PUBLIC_KEY, SECRET_KEY};
-use crate::research::{self, MAX_KEY_LEN, read_all};
+use crate::research::{self, MAX_KEY_LEN};
 use crate::streams::{self, Input, print, write_key_pair};
 use anyhow::{Context, Result, anyhow, ensure};
 use args::{Action, Data, Line, Random};
@@ -32,7 +32,7 @@ pub fn run(Command { line, action }: Command) -> Result<()> {
             let parse = |key: &[u8]| PublicKey::from_bytes(key).map(|key| key.scheme());
             let (key, scheme, input) = data.start(&recipient_file, parse)?;
             research::warn_of_encryption(scheme, chip::mode(scheme));
-            let message = read_all(&input, u32::MAX.into())?;
+            let message = input.read_up_to(u32::MAX.into())?;
             let ciphertext = random.with(|it| Chip::open(&line)?.encrypt(&key, &message, it))?;
             data.deliver(&input, &ciphertext)
         }
@@ -110,7 +110,7 @@ impl Data {
         parse: fn(&[u8]) -> Result<Scheme, codekem::Error>,
     ) -> Result<(Bytes, Scheme, Input)> {
         let file = Input::open_key(key, self.paths.output.as_deref())?;
-        let key = read_all(&file, MAX_KEY_LEN)?;
+        let key = file.read_up_to(MAX_KEY_LEN)?;
         let scheme = parse(&key).context(file.name)?;
         // As on the host, nobody gets the bare scheme without asking for it.
         let advice = match self.textbook {

@@ -72,7 +72,7 @@ impl Job {
     ) -> Result<(K, Input)> {
         streams::check_stdin([&key.into(), &self.paths.input])?;
         let file = Input::open_key(key, self.paths.output.as_deref())?;
-        let bytes = read_all(&file, MAX_KEY_LEN)?;
+        let bytes = file.read_up_to(MAX_KEY_LEN)?;
         times.resume();
         let key = parse(&bytes).context(file.name)?;
         times.lap("loading the key");
@@ -82,13 +82,6 @@ impl Job {
     fn mode(&self, scheme: Scheme) -> Mode {
         if self.textbook { Mode::Textbook } else { scheme.modes()[0] }
     }
-}
-
-pub fn read_all(input: &Input, limit: u64) -> Result<Zeroizing<Vec<u8>>> {
-    let mut bytes = Zeroizing::new(Vec::new());
-    let read = (&input.file).take(limit).read_to_end(&mut bytes);
-    read.with_context(|| format!("cannot read {}", input.name))?;
-    Ok(bytes)
 }
 
 pub fn check_binary_output(paths: &Paths) -> Result<()> {
@@ -110,7 +103,7 @@ fn encrypt(key: &Path, job: Job) -> Result<()> {
     streams::deliver(&input, job.paths.output.as_deref(), |output, shown, failure| {
         let mut write = |bytes: Vec<u8>| output.write_all(&bytes).context(failure.clone());
         if mode != Mode::Textbook {
-            let message = read_all(&input, u64::MAX)?;
+            let message = input.read_up_to(u64::MAX)?;
             times.resume();
             return write(key.encrypt(&message, options, &mut SysRng)?);
         }
@@ -159,7 +152,7 @@ fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
 /// Reads a ciphertext, unless its label shows that it is for another scheme or mode.
 pub fn read_ciphertext(input: &Input, scheme: Scheme, mode: Mode) -> Result<Zeroizing<Vec<u8>>> {
     // The label is judged before the rest is read, which may be endless.
-    let mut ciphertext = read_all(input, Label::MAX_LEN as u64)?;
+    let mut ciphertext = input.read_up_to(Label::MAX_LEN as u64)?;
     let (label, _) = Label::split(&ciphertext).context(input.name.clone())?;
     match label.kind() {
         Kind::Ciphertext(_) if label.scheme() != scheme => {
@@ -168,7 +161,7 @@ pub fn read_ciphertext(input: &Input, scheme: Scheme, mode: Mode) -> Result<Zero
         Kind::Ciphertext(Mode::Textbook) if mode != Mode::Textbook => {
             bail!("{} is textbook encryption, which is only decrypted with --textbook", input.name)
         }
-        _ => ciphertext.extend(read_all(input, u64::MAX)?.iter()),
+        _ => ciphertext.extend(input.read_up_to(u64::MAX)?.iter()),
     }
     Ok(ciphertext)
 }
