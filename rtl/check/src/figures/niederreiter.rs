@@ -1,11 +1,12 @@
-//! The figures of docs/hardware.md. Every simulated result is compared with the host's.
+//! The Niederreiter core's figures.
 
+use super::Figures;
 use codekem::{Scheme, kem};
 use codekem_arch::Backend;
 use codekem_goppa::research::{Params, niederreiter};
 use codekem_kat::FromFn;
 use codekem_math::{bits, field::Field};
-use codekem_rtl_check::{Bench, Log, Parameters, synthesis};
+use codekem_rtl_check::{Bench, Log, Parameters};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::index};
 
 const M: usize = 13;
@@ -16,31 +17,17 @@ const TOP: &str = "ckem_niederreiter_axi";
 const SEEDS: u8 = 30;
 const PATIENCE: u64 = 1 << 27;
 
-/// Gives `report` each figure whose name starts with `prefix`, and measures no more than that takes.
-pub fn measure(prefix: &str, report: &mut dyn FnMut(&str, f64)) {
-    let mut group = |stem: &str, names: &[&str], measure: &dyn Fn() -> Vec<f64>| {
-        let names = names.iter().map(|name| format!("niederreiter-core.{stem}.{name}"));
-        if names.clone().any(|name| name.starts_with(prefix)) {
-            for (name, value) in names.zip(measure()) {
-                // The figures come slowly, and some come as a by-product.
-                eprintln!("measured {name}: {value}");
-                if name.starts_with(prefix) {
-                    report(&name, value);
-                }
-            }
-        }
-    };
-    for (stem, preset) in [("time", 2), ("balanced", 1), ("area", 0)] {
+pub fn measure(figures: &mut Figures) {
+    for (name, preset) in [("time", 2), ("balanced", 1), ("area", 0)] {
+        let stem = &format!("niederreiter-core.{name}");
         let size = &[("M", M), ("N", N), ("T", T), ("Preset", preset)];
-        group(stem, &["keygen.cycles", "encap.cycles", "decap.cycles"], &|| kem_cycles(size));
-        group(stem, &["encrypt.cycles", "decrypt.cycles"], &|| bare_cycles(size));
-        group(stem, &["luts", "flip-flops", "ramb18"], &|| {
-            let area = synthesis::area(TOP, size);
-            [area.luts, area.flip_flops, area.block_rams].map(|count| count as f64).into()
-        });
+        let commands = &["keygen.cycles", "encap.cycles", "decap.cycles"];
+        figures.group(stem, commands, || kem_cycles(size));
+        figures.group(stem, &["encrypt.cycles", "decrypt.cycles"], || bare_cycles(size));
+        figures.area(stem, "niederreiter", TOP, size);
     }
     let size = &[("M", 11), ("N", 2048), ("T", 50), ("Preset", 0)];
-    group("ecp5", &["mhz"], &|| vec![synthesis::ecp5_mhz(TOP, size)]);
+    figures.clock("niederreiter-core", "niederreiter", TOP, size);
 }
 
 fn bytes(log: &Log, stream: usize) -> Vec<u8> {

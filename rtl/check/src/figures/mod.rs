@@ -1,0 +1,46 @@
+//! The figures of the data sheets. Every simulated result is compared with the host's.
+
+mod niederreiter;
+
+use codekem_rtl_check::{Parameters, synthesis};
+
+/// Gives `report` each figure whose name starts with `prefix`, and measures no more than that takes.
+pub fn measure(prefix: &str, report: &mut dyn FnMut(&str, f64)) {
+    let figures = &mut Figures { prefix, report };
+    niederreiter::measure(figures);
+}
+
+/// The figures that are wanted, and where they go.
+struct Figures<'a> {
+    prefix: &'a str,
+    report: &'a mut dyn FnMut(&str, f64),
+}
+
+impl Figures<'_> {
+    /// Measures some figures that come together, if any of them is wanted.
+    fn group(&mut self, stem: &str, names: &[&str], measure: impl FnOnce() -> Vec<f64>) {
+        let names = names.iter().map(|name| format!("{stem}.{name}"));
+        if names.clone().any(|name| name.starts_with(self.prefix)) {
+            for (name, value) in names.zip(measure()) {
+                // The figures come slowly, and some come as a by-product.
+                eprintln!("measured {name}: {value}");
+                if name.starts_with(self.prefix) {
+                    (self.report)(&name, value);
+                }
+            }
+        }
+    }
+
+    /// What a module of a core takes of a Xilinx part.
+    fn area(&mut self, stem: &str, core: &str, top: &str, size: Parameters) {
+        self.group(stem, &["luts", "flip-flops", "ramb18"], || {
+            let area = synthesis::area(core, top, size);
+            [area.luts, area.flip_flops, area.block_rams].map(|count| count as f64).into()
+        });
+    }
+
+    /// Its clock on an ECP5.
+    fn clock(&mut self, stem: &str, core: &str, top: &str, size: Parameters) {
+        self.group(stem, &["ecp5.mhz"], || vec![synthesis::ecp5_mhz(core, top, size)]);
+    }
+}
