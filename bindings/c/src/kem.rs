@@ -1,0 +1,224 @@
+//! Bare KEMs, with the bytes that their specifications define.
+
+use crate::boundary::{Output, guard, input, null};
+use crate::scheme::{Scheme, of_row};
+use crate::status::{Result, Status};
+use codekem::kem::{self, PublicKey, SecretKey, SharedSecret};
+use codekem::rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
+use codekem::{Error, SysRng};
+use std::ffi::{c_int, c_void};
+
+/// The stack of the frames that hold a seed or a shared secret.
+pub(crate) const STACK: usize = 4 << 10;
+
+const SHARED_SECRET_LEN: usize = codekem::Scheme::DEFAULT.shared_secret_len();
+
+/// A source of secret random bytes. It returns 0 if it wrote them all.
+pub type Random =
+    Option<unsafe extern "C-unwind" fn(context: *mut c_void, out: *mut u8, len: usize) -> c_int>;
+
+struct Callback(unsafe extern "C-unwind" fn(*mut c_void, *mut u8, usize) -> c_int, *mut c_void);
+
+impl TryRng for Callback {
+    type Error = Error;
+
+    fn try_next_u32(&mut self) -> std::result::Result<u32, Error> {
+        next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> std::result::Result<u64, Error> {
+        next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> std::result::Result<(), Error> {
+        let status = unsafe { self.0(self.1, out.as_mut_ptr(), out.len()) };
+        if status == 0 { Ok(()) } else { Err(Error::Randomness) }
+    }
+}
+
+impl TryCryptoRng for Callback {}
+
+/// A pointer and a length.
+type Buffer = (*mut u8, usize);
+
+pub(crate) unsafe fn secret_output((start, len): Buffer) -> Result<Output> {
+    Ok(unsafe { Output::exact("shared secret", start, len, SHARED_SECRET_LEN) }?.secret())
+}
+
+unsafe fn write_keys(
+    scheme: *const Scheme,
+    (public, public_len): Buffer,
+    (secret, secret_len): Buffer,
+    make: impl FnOnce(codekem::Scheme) -> Result<(PublicKey<'static>, SecretKey<'static>)>,
+) -> Result {
+    let scheme = of_row(scheme)?;
+    let secret =
+        unsafe { Output::exact("secret key", secret, secret_len, scheme.secret_key_len()) }?
+            .secret();
+    let public =
+        unsafe { Output::exact("public key", public, public_len, scheme.public_key_len()) }?;
+    secret.check_apart(&public)?;
+    let (public_key, secret_key) = make(scheme)?;
+    public.fill(public_key.as_bytes())?;
+    secret.fill(secret_key.as_bytes())
+}
+
+pub(crate) unsafe fn write_encapsulation(
+    (ciphertext, ciphertext_len): Buffer,
+    shared_secret: Buffer,
+    make: impl FnOnce() -> Result<(Vec<u8>, SharedSecret)>,
+) -> Result {
+    let secret_out = unsafe { secret_output(shared_secret) }?;
+    let (bytes, secret) = make()?;
+    let out = unsafe { Output::exact("ciphertext", ciphertext, ciphertext_len, bytes.len()) }?;
+    secret_out.check_apart(&out)?;
+    out.fill(&bytes)?;
+    secret_out.fill(secret.as_bytes())
+}
+
+pub(crate) unsafe fn read_public_key<'a>(
+    scheme: *const Scheme,
+    start: *const u8,
+    len: usize,
+) -> Result<PublicKey<'a>> {
+    Ok(PublicKey::from_bytes(of_row(scheme)?, unsafe { input("public key", start, len) }?)?)
+}
+
+pub(crate) unsafe fn read_secret_key<'a>(
+    scheme: *const Scheme,
+    start: *const u8,
+    len: usize,
+) -> Result<SecretKey<'a>> {
+    Ok(SecretKey::from_bytes(of_row(scheme)?, unsafe { input("secret key", start, len) }?)?)
+}
+
+/// Makes a new key pair.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn codekem_keypair(
+    scheme: *const Scheme,
+    public_key: *mut u8,
+    public_key_len: usize,
+    secret_key: *mut u8,
+    secret_key_len: usize,
+) -> Status {
+    guard::<STACK>(|| unsafe {
+        write_keys(scheme, (public_key, public_key_len), (secret_key, secret_key_len), |scheme| {
+            Ok(kem::generate(scheme, &mut SysRng)?)
+        })
+    })
+}
+
+/// The key pair of a secret seed: the bytes that the specification's key generation would draw.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn codekem_keypair_from_seed(
+    scheme: *const Scheme,
+    public_key: *mut u8,
+    public_key_len: usize,
+    secret_key: *mut u8,
+    secret_key_len: usize,
+    seed: *const u8,
+    seed_len: usize,
+) -> Status {
+    guard::<STACK>(|| unsafe {
+        write_keys(scheme, (public_key, public_key_len), (secret_key, secret_key_len), |scheme| {
+            Ok(kem::from_seed(scheme, input("seed", seed, seed_len)?)?)
+        })
+    })
+}
+
+/// Makes a fresh secret, and the ciphertext that carries it to the key's owner.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn codekem_encapsulate(
+    scheme: *const Scheme,
+    ciphertext: *mut u8,
+    ciphertext_len: usize,
+    shared_secret: *mut u8,
+    shared_secret_len: usize,
+    public_key: *const u8,
+    public_key_len: usize,
+) -> Status {
+    guard::<STACK>(|| unsafe {
+        write_encapsulation(
+            (ciphertext, ciphertext_len),
+            (shared_secret, shared_secret_len),
+            || Ok(read_public_key(scheme, public_key, public_key_len)?.encapsulate(&mut SysRng)?),
+        )
+    })
+}
+
+/// The same with your own randomness, which a seeded generator makes repeatable. `random` gets the
+/// requests that the reference implementation makes of `randombytes`. `context` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn codekem_encapsulate_with(
+    scheme: *const Scheme,
+    ciphertext: *mut u8,
+    ciphertext_len: usize,
+    shared_secret: *mut u8,
+    shared_secret_len: usize,
+    public_key: *const u8,
+    public_key_len: usize,
+    random: Random,
+    context: *mut c_void,
+) -> Status {
+    guard::<STACK>(|| unsafe {
+        write_encapsulation(
+            (ciphertext, ciphertext_len),
+            (shared_secret, shared_secret_len),
+            || {
+                let rng =
+                    &mut Callback(random.ok_or_else(|| null("source of randomness"))?, context);
+                Ok(read_public_key(scheme, public_key, public_key_len)?.encapsulate(rng)?)
+            },
+        )
+    })
+}
+
+/// The secret that a ciphertext carries. A damaged ciphertext, or one for another key, is no error:
+/// it yields an unrelated secret in the same time. Only set padding bits in mceliece6960119 are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn codekem_decapsulate(
+    scheme: *const Scheme,
+    shared_secret: *mut u8,
+    shared_secret_len: usize,
+    ciphertext: *const u8,
+    ciphertext_len: usize,
+    secret_key: *const u8,
+    secret_key_len: usize,
+) -> Status {
+    guard::<STACK>(|| unsafe {
+        let out = secret_output((shared_secret, shared_secret_len))?;
+        let secret = {
+            let key = read_secret_key(scheme, secret_key, secret_key_len)?;
+            key.decapsulate(input("ciphertext", ciphertext, ciphertext_len)?)?
+        };
+        out.fill(secret.as_bytes())
+    })
+}
+
+#[test]
+fn a_panic_becomes_a_status_and_leaves_no_secret() {
+    use crate::{scheme::codekem_scheme_at, status::codekem_last_error};
+    extern "C-unwind" fn panics(_: *mut c_void, _: *mut u8, len: usize) -> c_int {
+        panic!("asked for {len} bytes")
+    }
+    let scheme = codekem::Scheme::all().next().unwrap();
+    let key = vec![0; scheme.public_key_len()];
+    let (mut ciphertext, mut secret) = (vec![7; scheme.ciphertext_len()], [7; 32]);
+    let status = unsafe {
+        codekem_encapsulate_with(
+            codekem_scheme_at(0),
+            ciphertext.as_mut_ptr(),
+            ciphertext.len(),
+            secret.as_mut_ptr(),
+            secret.len(),
+            key.as_ptr(),
+            key.len(),
+            Some(panics),
+            std::ptr::null_mut(),
+        )
+    };
+    assert_eq!((status, secret), (Status::ErrorInternal, [0; 32]));
+    assert!(ciphertext.iter().all(|&byte| byte == 7));
+    let cause = unsafe { std::ffi::CStr::from_ptr(codekem_last_error()) };
+    assert_eq!(cause, c"internal error in codekem: asked for 16 bytes");
+}
