@@ -1,9 +1,11 @@
 //! The project's chores. Each installs the tools that it lacks, and says so first.
 
+mod c;
 mod demo;
 mod files;
 mod lanes;
 mod measure;
+mod packages;
 mod rtl;
 mod simulate;
 mod table5;
@@ -19,6 +21,8 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
+       cargo xtask packages [WAY]...        install from git, as crates and as the C library
+                                            (git, crates, c), outside the checkout, and try each
        cargo xtask long                     simulate the FPGA core at full size
        cargo xtask simulate avr|m4 [--small] | fpga
                                             start a simulated chip on a pseudo-terminal
@@ -54,6 +58,9 @@ fn main() -> Result<ExitCode> {
         }
         ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
         ["measure", group, "--write"] => measure::run(&sh, group, true)?,
+        ["packages", ref ways @ ..] if ways.iter().all(|name| packages::is_way(name)) => {
+            packages::run(&sh, ways)?
+        }
         ["long"] => test::long(&sh)?,
         ["table5"] => table5::run(&sh)?,
         ["simulate", "fpga"] => simulate::fpga(&sh)?,

@@ -191,7 +191,7 @@ pub fn firmware(sh: &Shell) -> Result<()> {
     library(sh, "libcapstone-dev")
 }
 
-fn cmake(sh: &Shell) -> Result<()> {
+pub fn cmake(sh: &Shell) -> Result<()> {
     program(sh, "make", "make")?;
     program(sh, "cmake", "cmake")
 }

@@ -105,7 +105,7 @@ const char *codekem_backend(void);
 
 /* ---- Bare KEMs, with the bytes that their specifications define. */
 
-/* A source of secret random bytes. It returns 0 if it wrote them all. */
+/* A source of secret random bytes. It returns 0 if it wrote them all, and must not throw. */
 typedef int (*codekem_random)(void *context, uint8_t *out, size_t len);
 
 /* Makes a new key pair. */

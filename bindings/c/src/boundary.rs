@@ -141,6 +141,7 @@ pub(crate) unsafe fn new_handle<T>(out: *mut *mut T, make: impl FnOnce() -> Resu
 }
 
 pub(crate) unsafe fn handle<'a, T>(what: &str, handle: *const T) -> Result<&'a T> {
+    assert!(handle.is_aligned(), "the pointer to the {what} is not a handle");
     unsafe { handle.as_ref() }.ok_or_else(|| null(what))
 }
 

@@ -13,11 +13,11 @@ pub(crate) const STACK: usize = 4 << 10;
 
 const SHARED_SECRET_LEN: usize = codekem::Scheme::DEFAULT.shared_secret_len();
 
-/// A source of secret random bytes. It returns 0 if it wrote them all.
+/// A source of secret random bytes. It returns 0 if it wrote them all, and must not throw.
 pub type Random =
-    Option<unsafe extern "C-unwind" fn(context: *mut c_void, out: *mut u8, len: usize) -> c_int>;
+    Option<unsafe extern "C" fn(context: *mut c_void, out: *mut u8, len: usize) -> c_int>;
 
-struct Callback(unsafe extern "C-unwind" fn(*mut c_void, *mut u8, usize) -> c_int, *mut c_void);
+struct Callback(unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int, *mut c_void);
 
 impl TryRng for Callback {
     type Error = Error;
@@ -193,32 +193,4 @@ pub unsafe extern "C" fn codekem_decapsulate(
         };
         out.fill(secret.as_bytes())
     })
-}
-
-#[test]
-fn a_panic_becomes_a_status_and_leaves_no_secret() {
-    use crate::{scheme::codekem_scheme_at, status::codekem_last_error};
-    extern "C-unwind" fn panics(_: *mut c_void, _: *mut u8, len: usize) -> c_int {
-        panic!("asked for {len} bytes")
-    }
-    let scheme = codekem::Scheme::all().next().unwrap();
-    let key = vec![0; scheme.public_key_len()];
-    let (mut ciphertext, mut secret) = (vec![7; scheme.ciphertext_len()], [7; 32]);
-    let status = unsafe {
-        codekem_encapsulate_with(
-            codekem_scheme_at(0),
-            ciphertext.as_mut_ptr(),
-            ciphertext.len(),
-            secret.as_mut_ptr(),
-            secret.len(),
-            key.as_ptr(),
-            key.len(),
-            Some(panics),
-            std::ptr::null_mut(),
-        )
-    };
-    assert_eq!((status, secret), (Status::ErrorInternal, [0; 32]));
-    assert!(ciphertext.iter().all(|&byte| byte == 7));
-    let cause = unsafe { std::ffi::CStr::from_ptr(codekem_last_error()) };
-    assert_eq!(cause, c"internal error in codekem: asked for 16 bytes");
 }
