@@ -13,6 +13,11 @@ package ckem_preset_pkg;
     return preset == Area ? for_area : preset == Balanced ? balanced : for_time;
   endfunction
 
+  // The width of ckem_shake256.
+  function automatic int default_slices(int preset);
+    return by_preset(preset, 8, 16, 64);
+  endfunction
+
   // The widths of ckem_decrypt.
   function automatic int default_syndrome_lanes(int preset, int t);
     return (t - 1) / by_preset(preset, 5, 2, 1) + 1;

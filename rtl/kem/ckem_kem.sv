@@ -76,15 +76,17 @@ module ckem_kem
   logic job_end_q, job_in_valid, job_in_ready, job_random_valid, job_random_ready, job_out_ready;
   logic [7:0] job_in_data, job_random_data;
 
-  logic seed_ready, s_valid, s_first, generated, generated_q;
+  logic seed_ready, s_valid, s_valid_q, s_first, s_first_q, generated, generated_q;
   logic column_valid, column_ready, column_first, loader_ready;
   logic [M-1:0] column_alpha, column_weight;
   logic systematic_valid, systematic_ready, systematic;
   logic import_ready, imported_valid, imported, export_ready, key_valid;
   logic drawn_valid, drawn_ready, drawn_last;
   logic sampled_valid, sampled_ready, sampled_last, stuck, syndrome_valid;
-  logic ciphertext_ready, decoded_valid, verdict_valid, verdict, secret_valid;
-  logic [7:0] s_data, key_data, drawn_data, sampled_data, syndrome_data, decoded_data, secret_data;
+  logic ciphertext_ready, received_valid, received_ready;
+  logic decoded_valid, verdict_valid, verdict, secret_valid;
+  logic [7:0] s_data, s_data_q, key_data, drawn_data, sampled_data, syndrome_data;
+  logic [7:0] received_data, decoded_data, secret_data;
 
   // The blocks are held in reset between jobs. The keys are in their memories, and survive it.
   logic clear, encap, begun_q, sampled;
@@ -94,10 +96,11 @@ module ckem_kem
   assign sampled = sampled_valid && sampled_ready;
 
   always_ff @(posedge clk_i) begin
+    {s_valid_q, s_first_q, s_data_q} <= {s_valid && !clear, s_first, s_data};
     begun_q <= !clear && (begun_q || encap || export_ready);
     generated_q <= !clear && (generated_q || generated);
     // A new key is whole once the decrypter is ready to use it.
-    job_end_q <= !clear && (generated_q && ciphertext_ready || imported_valid || stuck);
+    job_end_q <= !clear && (generated_q && received_ready || imported_valid || stuck);
     job_status_q <= stuck ? Randomness : imported_valid && !imported ? MalformedPublicKey : Ok;
   end
 
@@ -196,6 +199,18 @@ module ckem_kem
       .syndrome_data_o (syndrome_data)
   );
 
+  // The blocks lie far apart on a chip, so no handshake runs through two of them.
+  ckem_slice u_ciphertext (
+      .clk_i,
+      .rst_i      (clear),
+      .in_valid_i (job_in_valid && job == Decap),
+      .in_ready_o (ciphertext_ready),
+      .in_data_i  (job_in_data),
+      .out_valid_o(received_valid),
+      .out_ready_i(received_ready),
+      .out_data_o (received_data)
+  );
+
   // The decrypter copies each column that the public key takes. It never has to stall them.
   ckem_decrypt #(
       .M(M), .N(N), .T(T), .Preset(Preset),
@@ -208,9 +223,9 @@ module ckem_kem
       .column_alpha_i  (column_alpha),
       .column_weight_i (column_weight),
       .column_first_i  (column_first),
-      .syndrome_valid_i(job_in_valid && job == Decap),
-      .syndrome_ready_o(ciphertext_ready),
-      .syndrome_data_i (job_in_data),
+      .syndrome_valid_i(received_valid),
+      .syndrome_ready_o(received_ready),
+      .syndrome_data_i (received_data),
       .error_valid_o   (decoded_valid),
       .error_ready_i   (1'b1),
       .error_data_o    (decoded_data),
@@ -223,12 +238,14 @@ module ckem_kem
   assert property (@(posedge clk_i) rst_i || clear || !column_valid || loader_ready);
 `endif
 
-  ckem_session_key #(.N(N), .CiphertextBytes(ciphertext_bytes(M, T))) u_session_key (
+  ckem_session_key #(
+      .N(N), .CiphertextBytes(ciphertext_bytes(M, T)), .Slices(default_slices(Preset))
+  ) u_session_key (
       .clk_i,
       .rst_i             (clear),
-      .s_valid_i         (s_valid),
-      .s_data_i          (s_data),
-      .s_first_i         (s_first),
+      .s_valid_i         (s_valid_q),
+      .s_data_i          (s_data_q),
+      .s_first_i         (s_first_q),
       .error_valid_i     (sampled || decoded_valid),
       .error_data_i      (encap ? sampled_data : decoded_data),
       .ciphertext_valid_i(encap ? syndrome_valid && job_out_ready

@@ -6,6 +6,7 @@
 // in either order but not in the same cycle, and a verdict after the error. Both s and e are always
 // read, so neither cycles nor addresses depend on the verdict. The inputs are always ready.
 //
+//   Slices        see ckem_shake256
 //   s_*           ceil(N/8) bytes; `first` starts again
 //   error_*       ceil(N/8) bytes
 //   ciphertext_*  `CiphertextBytes` bytes
@@ -13,7 +14,8 @@
 //   key_*         SHAKE256's output, of which K is the first 32 bytes
 module ckem_session_key #(
     parameter int N = 6960,
-    parameter int CiphertextBytes = 194
+    parameter int CiphertextBytes = 194,
+    parameter int Slices = 64
 ) (
     input  logic       clk_i,
     input  logic       rst_i,
@@ -103,7 +105,9 @@ module ckem_session_key #(
 
   assign hash_valid = reading_q ? byte_valid : whole_q && judged_q;
 
-  ckem_shake256 u_hash (
+  ckem_shake256 #(
+      .Slices(Slices)
+  ) u_hash (
       .clk_i,
       .rst_i,
       .in_valid_i (hash_valid),

@@ -72,7 +72,8 @@ module ckem_code_generator #(
   ckem_seed_expander #(
       .M(M),
       .N(N),
-      .T(T)
+      .T(T),
+      .Slices(ckem_preset_pkg::default_slices(Preset))
   ) u_expander (
       .clk_i,
       .rst_i,

@@ -4,6 +4,7 @@
 // that order the field, the element beta, and the next seed. Cycles depend on no data.
 //
 //   M, N, T  The field's degree, the code's length, and the degree of g.
+//   Slices   See ckem_shake256.
 //
 //   seed     32 bytes, which start the first attempt.
 //   s        Then ceil(N / 8) bytes, with `first` on the first.
@@ -13,7 +14,8 @@
 module ckem_seed_expander #(
     parameter int M = 13,
     parameter int N = 6960,
-    parameter int T = 119
+    parameter int T = 119,
+    parameter int Slices = 64
 ) (
     input  logic         clk_i,
     input  logic         rst_i,
@@ -66,7 +68,8 @@ module ckem_seed_expander #(
   logic [7:0] next_byte, low_byte_q;
 
   ckem_shake256 #(
-      .OutBytes(4)
+      .OutBytes(4),
+      .Slices  (Slices)
   ) u_shake (
       .clk_i,
       .rst_i      (rst_i || again_ready_o),

@@ -13,7 +13,7 @@
 ../gf/ckem_gf_inverse.sv
 ../goppa_polynomial/ckem_powers.sv
 ../goppa_polynomial/ckem_goppa_polynomial.sv
-../shake/ckem_keccak_round.sv
+../shake/ckem_keccak_step.sv
 ../shake/ckem_shake256.sv
 ../keygen/ckem_seed_expander.sv
 ../sort/ckem_sort_buckets.sv

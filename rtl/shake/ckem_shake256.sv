@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// SHAKE256 (FIPS 202), at one round a cycle. It absorbs a message of at least one byte, and then
-// gives output without end. A reset starts the next message, and clears the sponge.
+// SHAKE256 (FIPS 202). It absorbs a message of at least one byte, and then gives output without
+// end. A reset starts the next message, and clears the sponge.
 //
 // The rate is a ring that turns past one place, where words are added and read, so no multiplexer
-// selects among its bytes. A block takes 136 + 25 cycles to absorb, padding included, and
-// 136 / OutBytes + 25 to squeeze. Cycles depend only on the lengths.
+// selects among its bytes. A block takes 136 cycles to absorb, padding included, and
+// 136 / OutBytes to squeeze. A permutation then takes 25, or 3072 / Slices + 1 if Slices is below
+// 64. Cycles depend only on the lengths.
 //
 //   OutBytes  The bytes in a beat of output, the first one lowest: 1, 2, 4 or 8.
+//   Slices    The slices of the state at work in a cycle: a power of two from 2 to 64.
 //
 //   in        The message, with `last` on its last byte.
 //   out       The output.
 module ckem_shake256 #(
-    parameter int OutBytes = 1
+    parameter int OutBytes = 1,
+    parameter int Slices   = 64
 ) (
     input  logic                  clk_i,
     input  logic                  rst_i,
@@ -25,9 +28,14 @@ module ckem_shake256 #(
     output logic [8*OutBytes-1:0] out_data_o
 );
   localparam int RateBytes = 136, Rate = 8 * RateBytes, Rounds = 24, Width = 8 * OutBytes;
+  // The cycles of a turn of the lanes, of a round, and of a permutation.
+  localparam int Turn = 64 / Slices, Round = Turn == 1 ? 1 : 2 * Turn, Steps = Rounds * Round;
 
   if (OutBytes < 1 || 8 % OutBytes != 0) begin : gen_check_out_bytes
     $fatal(1, "OutBytes must be 1, 2, 4 or 8.");
+  end
+  if (Slices < 2 || 64 % Slices != 0) begin : gen_check_slices
+    $fatal(1, "Slices must be a power of two from 2 to 64.");
   end
 
   // Iota's constants (Algorithms 5 and 6), and zeros up to a power of two.
@@ -55,7 +63,8 @@ module ckem_shake256 #(
   phase_e phase_d, phase_q;
   logic permuting_q, feed, squeeze, offer, room, block_ends;
   logic [7:0] position_q, fed;
-  logic [4:0] round_q;
+  logic [$clog2(Steps)-1:0] step_q;
+  logic ending_q;
 
   assign in_ready_o = !permuting_q && phase_q == Message;
   assign offer = !permuting_q && phase_q == Squeeze;
@@ -80,31 +89,46 @@ module ckem_shake256 #(
       position_q  <= block_ends ? '0 : position_q + 8'(phase_q == Squeeze ? OutBytes : 1);
       permuting_q <= block_ends;
     end
-    round_q <= permuting_q ? round_q + 1'b1 : '0;
-    if (round_q == 5'(Rounds)) permuting_q <= 1'b0;
+    step_q   <= permuting_q ? step_q + 1'b1 : '0;
+    ending_q <= int'(step_q) == Steps - 1;
+    if (ending_q) permuting_q <= 1'b0;
     if (rst_i) begin
       phase_q     <= Message;
       position_q  <= '0;
       permuting_q <= 1'b0;
-      round_q     <= '0;
+      step_q      <= '0;
+      ending_q    <= 1'b0;
     end
   end
 
   // The sponge works a cycle behind the control, so that what steers 1,600 bits is registered.
   logic [1599:0] sponge_q, permuted;
-  logic [63:0] constant_q;
+  logic [Slices-1:0] constant_q;
   logic [Width-1:0] word_q, added;
-  logic clear_q, absorb_q, permute_q;
+  logic clear_q, absorb_q, permute_q, theta_q, first_q, rho_q;
 
   assign added = absorb_q ? word_q : '0;
 
-  ckem_keccak_round u_round (.lanes_i(sponge_q), .constant_i(constant_q), .lanes_o(permuted));
+  ckem_keccak_step #(
+      .Slices(Slices)
+  ) u_step (
+      .clk_i,
+      .theta_i   (theta_q),
+      .first_i   (first_q),
+      .rho_i     (rho_q),
+      .constant_i(constant_q),
+      .lanes_i   (sponge_q),
+      .lanes_o   (permuted)
+  );
 
   always_ff @(posedge clk_i) begin
     clear_q    <= rst_i;
     absorb_q   <= !rst_i && feed && (position_q + 1'b1) % 8'(OutBytes) == '0;
-    permute_q  <= !rst_i && permuting_q && round_q != 5'(Rounds);
-    constant_q <= RoundConstants[round_q];
+    permute_q  <= !rst_i && permuting_q && !ending_q;
+    theta_q    <= 32'(step_q) % Round < Turn;
+    first_q    <= 32'(step_q) % Turn == 0;
+    rho_q      <= 32'(step_q) % Round == Turn - 1;
+    constant_q <= RoundConstants[32'(step_q)/Round][32'(step_q)%Turn*Slices+:Slices];
     if (feed) word_q <= Width'({fed, word_q} >> 8);
 
     if (clear_q) sponge_q <= '0;

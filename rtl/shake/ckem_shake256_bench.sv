@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // In 0: a byte, with `last` at bit 8. Out 0: a byte. Streams 1 are the same, for an instance that
-// gives four bytes a beat.
+// gives four bytes a beat, and streams 2 for one that also works on eight slices a cycle.
 module ckem_shake256_bench (
     `include "ckem_bench_ports.svh"
 );
-  for (genvar i = 0; i < 2; i++) begin : gen_width
-    localparam int OutBytes = 4 ** i;
+  for (genvar i = 0; i < 3; i++) begin : gen_width
+    localparam int OutBytes = i == 0 ? 1 : 4;
 
     ckem_shake256 #(
-        .OutBytes(OutBytes)
+        .OutBytes(OutBytes),
+        .Slices  (i == 2 ? 8 : 64)
     ) u_shake (
         .clk_i,
         .rst_i,

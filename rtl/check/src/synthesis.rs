@@ -57,7 +57,7 @@ pub fn area(core: &str, top: &str, parameters: Parameters) -> Area {
 pub fn ecp5_mhz(core: &str, top: &str, parameters: Parameters) -> f64 {
     let directory = yosys("ecp5", core, top, parameters, "synth_ecp5 -json design.json");
     let options = "--85k --speed 8 --package CABGA756 --json design.json --freq 100 --seed 1 \
-                   --timing-allow-fail --quiet --log nextpnr.log";
+                   --placer static --timing-allow-fail --quiet --log nextpnr.log";
     run(Command::new("yowasp-nextpnr-ecp5")
         .current_dir(&directory)
         .args(options.split_whitespace()));
