@@ -35,7 +35,7 @@ async def the_registers_name_the_core(dut):
     assert (await bench.read("RegName")).to_bytes(4, "big") == b"CKNR"
     assert await bench.read("RegVersion") == 1
     constants = [await bench.read("RegConstants", index) for index in range(8)]
-    assert constants == [*map(int, os.environ["CKEM_SIZE"].split()), 0, 0, 0, 0, 0]
+    assert constants == [*map(int, os.environ["CKEM_SIZE"].split()), 0, 0, 0, 0]
 
     # Nothing happens on a write to a constant, to a gap, or to a command's upper bytes alone.
     for address in MAP["RegName"], 0x14, 0x3C, MAP["RegCommand"] + 1:

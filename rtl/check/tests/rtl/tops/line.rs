@@ -28,8 +28,13 @@ pub fn start(operation: Operation, flags: u8, len: usize) -> Vec<u8> {
 }
 
 impl Line {
+    /// A line to the Niederreiter core.
     pub fn new() -> Self {
-        let bench = Bench::new("ckem_niederreiter_uart_bench", &[("M", M), ("N", N), ("T", T)]);
+        Self::to(Bench::new("ckem_niederreiter_uart_bench", &[("M", M), ("N", N), ("T", T)]))
+    }
+
+    /// A line to any bench with the same streams and defaults as that core's.
+    pub fn to(bench: Bench) -> Self {
         let (levels, decoder) = (VecDeque::new(), Decoder::new([0; _]));
         let hundred_bits = 100 * CLOCKS_PER_BIT;
         // The first numbers need escapes.

@@ -1,10 +1,11 @@
 //! The core as an integrator has it: on AXI, on a serial line, and as a list of files.
 
 mod files;
-mod line;
+pub mod line;
 mod uart;
 
 use crate::kem::model::{M, Model, N, T};
+use codekem_rtl_check::Parameters;
 use std::process::Command;
 
 const RTL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -46,19 +47,29 @@ fn python(arguments: &[&str], variables: &[(&str, String)]) -> String {
     text
 }
 
+/// Runs a core's `test_axi.py` on these bytes, and checks that so many tests pass.
+#[track_caller]
+pub fn bus_tests(core: &str, package: &str, size: Parameters, bytes: &[(&str, &[u8])], count: u32) {
+    let mut variables = vec![("CKEM_PACKAGE", package.to_string())];
+    variables.extend(bytes.iter().map(|&(name, bytes)| (name, hex::encode(bytes))));
+    let size = Vec::from_iter(size.iter().map(|(name, value)| format!("{name}={value}")));
+    let directory = format!("{}/cocotb-{core}-{}", env!("CARGO_TARGET_TMPDIR"), size.join("-"));
+    let mut arguments = vec!["axi/axi_bench.py".into(), core.into(), directory.replace('=', "")];
+    arguments.extend(size);
+    let printed = python(&Vec::from_iter(arguments.iter().map(String::as_str)), &variables);
+    assert!(printed.contains(&format!("{count} of {count} tests passed")), "{printed}");
+}
+
 #[test]
 fn the_bus_tests_pass() {
-    let Vectors { seed, key, random, ciphertext, secret } = Vectors::new(0);
-    let variables = [
-        ("CKEM_SEED", seed),
+    let Vectors { seed, key, random, ciphertext, secret } = &Vectors::new(0);
+    let bytes = [
+        ("CKEM_SEED", &seed[..]),
         ("CKEM_KEY", key),
         ("CKEM_RANDOM", random),
         ("CKEM_CIPHERTEXT", ciphertext),
         ("CKEM_SECRET", secret),
     ];
-    let directory = concat!(env!("CARGO_TARGET_TMPDIR"), "/cocotb");
-    let [m, n, t] = [M, N, T].map(|number| number.to_string());
-    let arguments = ["niederreiter/axi_bench.py", directory, &m, &n, &t];
-    let printed = python(&arguments, &variables.map(|(name, bytes)| (name, hex::encode(bytes))));
-    assert!(printed.contains("9 of 9 tests passed"), "{printed}");
+    let size = [("M", M), ("N", N), ("T", T), ("Preset", 0)];
+    bus_tests("niederreiter", "kem/ckem_kem_pkg.sv", &size, &bytes, 9);
 }

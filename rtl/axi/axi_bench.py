@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT OR Apache-2.0
-"""A driver of the core's buses, which stall at random. Run as a program, it runs test_axi.py.
+"""A driver of a core's buses, which stall at random. Run as a program, it runs CORE/test_axi.py.
 
-usage: axi_bench.py BUILD_DIRECTORY M N T
+usage: axi_bench.py CORE BUILD_DIRECTORY NAME=VALUE...
 
-The environment gives the host library's bytes in hexadecimal, as CKEM_SEED and so on.
+The environment names the package of the core's commands as CKEM_PACKAGE, from rtl/, and gives the
+host library's bytes in hexadecimal. The tests find the parameters' values in CKEM_SIZE.
 """
 
 import os
@@ -26,7 +27,6 @@ from cocotbext.axi import (
 )
 
 HERE = Path(__file__).resolve().parent
-TOP = "ckem_niederreiter"
 PERIOD_NS = 10
 
 
@@ -38,7 +38,7 @@ def constants(package):
     return {name: int(value, 16 if base == "h" else 10) for name, base, value in members}
 
 
-MAP = constants(HERE / "../axi/ckem_axi_pkg.sv") | constants(HERE / "../kem/ckem_kem_pkg.sv")
+MAP = constants(HERE / "ckem_axi_pkg.sv") | constants(HERE.parent / os.environ["CKEM_PACKAGE"])
 
 
 def bit(field):
@@ -122,27 +122,30 @@ class Bench:
         return [bytes(self.output.recv_nowait()) for _ in range(self.output.count())]
 
 
-def main(directory, m, n, t):
+def main(core, directory, *assignments):
+    folder, top = HERE.parent / core, f"ckem_{core}"
+    parameters = dict(assignment.split("=") for assignment in assignments)
+    sys.path.append(str(folder))
     Path(directory).mkdir(parents=True, exist_ok=True)
     # The tests see only the ports, which keeps the model small.
     ports = Path(directory) / "ports.vlt"
     if not ports.exists():
-        ports.write_text(f'`verilator_config\npublic_flat_rw -module "{TOP}" -var "*"\n')
+        ports.write_text(f'`verilator_config\npublic_flat_rw -module "{top}" -var "*"\n')
     # Python takes most of the time, so the model is built for a quick build.
     os.environ["MAKEFLAGS"] = "CXX=c++ LINK=c++ AR=ar OPT_FAST=-O0 OPT_GLOBAL=-O0"
     os.environ["MAKEFLAGS"] += " VM_PARALLEL_BUILDS=0"
     runner = get_runner("verilator")
     runner.build(
-        sources=[HERE / line for line in (HERE / f"{TOP}.f").read_text().split()],
-        hdl_toplevel=TOP,
-        parameters={"M": m, "N": n, "T": t, "Preset": 0},
+        sources=[folder / line for line in (folder / f"{top}.f").read_text().split()],
+        hdl_toplevel=top,
+        parameters=parameters,
         build_args=["-Wall", "--assert", "--no-public-flat-rw", str(ports)],
         build_dir=directory,
         timescale=("1ns", "1ns"),
     )
-    settings = {"CKEM_SIZE": f"{m} {n} {t}", "COCOTB_LOG_LEVEL": "WARNING"}
+    settings = {"CKEM_SIZE": " ".join(parameters.values()), "COCOTB_LOG_LEVEL": "WARNING"}
     random_start = ["+verilator+rand+reset+2", "+verilator+seed+1"]
-    results = runner.test("test_axi", TOP, seed=6, extra_env=settings, test_args=random_start)
+    results = runner.test("test_axi", top, seed=6, extra_env=settings, test_args=random_start)
     count, failed = get_results(results)
     print(f"{count - failed} of {count} tests passed")
     return failed > 0 or count == 0
