@@ -43,7 +43,7 @@ module ckem_niederreiter_uart #(
   endfunction
 
   function automatic job_t job(command_e first, command_e second);
-    return '{input_bytes(first, M, N, T) + input_bytes(second, M, N, T), 8'(first), 8'(second)};
+    return '{input_bytes(first, M, N, T) + input_bytes(second, M, N, T), 8'(first), 8'(second), 0};
   endfunction
 
   function automatic job_t [7:0] jobs();

@@ -2,6 +2,7 @@
 //
 // Leads a job: runs its commands on the engine, and says at each step what the host must do next.
 // The engine works on while the host answers. Input, random bytes and output each have a buffer.
+// A job whose command repeats ends with ErrorLength if its input runs out within a command.
 //
 //   stop_i           a pulse ends any job, and aborts its command
 //   start_i, job_i   a pulse, with `stop_i`, starts one
@@ -72,8 +73,10 @@ module ckem_serial_job #(
   // The bytes in the output's buffer. Erasing counts with it too.
   count_t filled_q;
   logic has_random_q, is_starved_q, has_payloads_q, is_full, is_erasing, no_input, no_random;
+  logic repeats_q, is_short_q, is_spent;
 
   assign is_full = filled_q[IndexWidth];
+  assign is_spent = no_input && !has_payloads_q && rest_q == 0 && awaited_o != CodeInput;
   assign is_erasing = state_q == Erase;
   assign command_valid_o = state_q == Issue && !abort_o;
   assign out_ready_o = state_q == Run && !is_full;
@@ -82,6 +85,7 @@ module ckem_serial_job #(
     {step_o, abort_o} <= '0;
     is_starved_q <= random_ready_i && no_random && state_q == Run;
     has_payloads_q <= payloads_q != 0;
+    is_short_q <= repeats_q && is_spent && in_ready_i && state_q == Run;
     if (is_erasing || (out_valid_i && out_ready_o)) filled_q <= filled_q + 1'b1;
 
     if (is_erasing && is_full) begin
@@ -91,8 +95,8 @@ module ckem_serial_job #(
     if (command_valid_o && command_ready_i) state_q <= Run;
     if (state_q == Run && done_i) begin
       result_q <= result_i;
-      {command_o, second_q} <= {second_q, 8'h00};
-      state_q <= result_i == CodeDone && second_q != 0 ? Issue : Finish;
+      {command_o, second_q} <= {second_q, repeats_q ? second_q : 8'h00};
+      state_q <= result_i == CodeDone && (repeats_q ? !is_spent : second_q != 0) ? Issue : Finish;
     end
 
     if (resume_i) begin
@@ -111,6 +115,9 @@ module ckem_serial_job #(
       end else if (no_input && rest_q != 0) begin
         {step_code_o, awaited_o, step_count_o} <= {CodeWantInput, CodeInput, count_t'(rest_q)};
         rest_q <= '0;
+      end else if (is_short_q) begin
+        {step_code_o, abort_o} <= {ErrorLength, 1'b1};
+        state_q <= Idle;
       end else if (no_random && is_starved_q && has_random_q) begin
         {step_code_o, awaited_o} <= {CodeWantRandom, CodeRandom};
         step_count_o <= count_t'(MaxPayload);
@@ -124,7 +131,7 @@ module ckem_serial_job #(
 
     if (stop_i) begin
       state_q <= !start_i ? Idle : erase_i ? Erase : Issue;
-      {payloads_q, rest_q, command_o, second_q} <= job_i;
+      {payloads_q, rest_q, command_o, second_q, repeats_q} <= job_i;
       {abort_o, has_random_q} <= {1'b1, has_random_i};
       {step_o, step_count_o, awaited_o, filled_q} <= '0;
     end

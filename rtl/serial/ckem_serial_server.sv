@@ -73,6 +73,7 @@ module ckem_serial_server #(
   logic [7:0] verdict_d, verdict_q, last_code_q;
   logic [15:0] last_number_q;
   logic is_repeat_q, is_next_q, is_awaited_q, is_offered_q, input_fits_q;
+  job_t job_q;
 
   always_ff @(posedge clk_i) begin
     // A frame that began before it was asked for has not been stored, and cannot be the answer.
@@ -81,12 +82,18 @@ module ckem_serial_server #(
     is_next_q <= number_i == last_number_q + 1'b1;
     is_awaited_q <= is_next_q && code_i == write_code_o && awaited_i != 0;
     erase_o <= code_i == CodeWipe;
-    job_o <= erase_o ? job_t'{first: WipeCommand, default: '0} : Jobs[head_i[1][2:0]];
+    job_q <= erase_o ? job_t'{first: WipeCommand, default: '0} : Jobs[head_i[1][2:0]];
     is_offered_q <= head_i[0] == 0 && head_i[1] < 8 && Offered[head_i[1][2:0]] && head_i[2] < 2;
-    input_fits_q <= head_i[6:3] == job_o.input_bytes;
+    if (job_q.repeats) input_fits_q <= head_i[6:3] >= job_q.input_bytes;
+    else input_fits_q <= head_i[6:3] == job_q.input_bytes;
     verdict_q <= verdict_d;
   end
   assign has_random_o = head_i[2][0];
+
+  always_comb begin
+    job_o = job_q;
+    if (job_q.repeats) job_o.input_bytes = head_i[6:3];
+  end
 
   always_comb begin
     verdict_d = CodeDone;
