@@ -45,6 +45,18 @@ fn each_mceliece_name_gives_its_known_answers() {
 }
 
 #[test]
+fn a_secret_key_gives_its_public_key() {
+    for scheme in Scheme::all().filter(|scheme| scheme.public_key_len() < 300_000) {
+        let (pk, sk) = kem::generate(scheme, &mut rng()).unwrap();
+        assert_eq!(SecretKey::from_bytes(scheme, sk.as_bytes()).unwrap().public_key(), Ok(pk));
+    }
+    let mut damaged = kem::generate(SMALL, &mut rng()).unwrap().1.as_bytes().to_vec();
+    damaged[0] ^= 1;
+    let derived = SecretKey::from_bytes(SMALL, &damaged).unwrap().public_key();
+    assert_eq!(message(derived), "not a valid secret key: it does not fit its seed");
+}
+
+#[test]
 fn the_callers_buffers_give_the_same_bytes() {
     let (pk, sk) = kem::generate(SMALL, &mut rng()).unwrap();
     let (ct, ss) = pk.encapsulate(&mut rng()).unwrap();
