@@ -91,6 +91,21 @@ impl Identities {
     }
 }
 
+/// The one secret key in a key file, which must be ours. `name` is for messages.
+pub fn read_identity(
+    name: &str,
+    input: impl Read,
+    prompt: impl Prompt,
+) -> Result<codekem::Identity> {
+    let mut identities = Identities::with_prompt(prompt);
+    identities.read(name, input)?;
+    let groups = identities.groups().collect::<Result<Vec<_>>>()?;
+    match groups.into_iter().flatten().collect::<Vec<_>>()[..] {
+        [Identity::Codekem(keys)] => Ok(codekem::Identity::from_bytes(keys.identity.as_bytes())?),
+        ref keys => Err(Error::not_one_of_ours(name, keys.len())),
+    }
+}
+
 impl Locked {
     fn keys(&self, user: &User) -> Result<&Vec<Identity>> {
         let Self { name, file, keys } = self;

@@ -103,6 +103,16 @@ impl Recipients {
     }
 }
 
+/// The one public key in a key file, which must be ours. `name` is for messages.
+pub fn read_recipient(name: &str, input: impl Read) -> Result<codekem::Recipient<'static>> {
+    let mut recipients = Recipients::default();
+    recipients.read(name, input)?;
+    match (recipients.keys.len(), recipients.keys.pop()) {
+        (1, Some(Recipient::Codekem(key))) => Ok(key),
+        (count, _) => Err(Error::not_one_of_ours(name, count)),
+    }
+}
+
 fn check_count(recipients: usize) -> Result<()> {
     match recipients {
         ..=MAX_KEYS => Ok(()),

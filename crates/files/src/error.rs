@@ -103,6 +103,15 @@ impl Error {
         Self::Key { name: name.into(), line, cause: cause.to_string() }
     }
 
+    pub(crate) fn not_one_of_ours(name: &str, keys: usize) -> Self {
+        match keys {
+            1 => Self::key(name, None, "this kind of key serves only to encrypt and decrypt files"),
+            _ => {
+                Self::key(name, None, format_args!("it holds {keys} keys, but one is needed here"))
+            }
+        }
+    }
+
     pub(crate) fn other(error: impl ToString) -> Self {
         // The age crate's translations put marks of text direction around every value.
         Self::Other(error.to_string().replace(['\u{2068}', '\u{2069}'], ""))

@@ -38,8 +38,8 @@ mod recipient;
 mod stanza;
 
 pub use armor::Format;
-pub use decrypt::Identities;
-pub use encrypt::Recipients;
+pub use decrypt::{Identities, read_identity};
+pub use encrypt::{Recipients, read_recipient};
 pub use error::Error;
 pub use identity::identity_line;
 pub use inspect::inspect;

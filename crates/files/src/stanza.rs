@@ -19,7 +19,7 @@ pub fn wrap(recipient: &Recipient, file_key: &FileKey) -> Result<Stanza> {
 
 /// An identity that runs key generation once, when its keys are first needed.
 pub struct LazyKeys {
-    identity: Identity,
+    pub identity: Identity,
     keys: OnceLock<Box<KeyPair<'static>>>,
 }
 
