@@ -6,6 +6,7 @@ mod files;
 mod lanes;
 mod measure;
 mod packages;
+mod python;
 mod rtl;
 mod simulate;
 mod table5;
@@ -21,14 +22,14 @@ use xshell::Shell;
 const USAGE: &str = "\
 usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
-       cargo xtask packages [WAY]...        install from git, as crates and as the C library
-                                            (git, crates, c), outside the checkout, and try each
+       cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
+                                            outside the checkout, and try each
        cargo xtask long                     simulate the FPGA core at full size
        cargo xtask simulate avr|m4 [--small] | fpga
                                             start a simulated chip on a pseudo-terminal
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, avr, m4 or niederreiter-core; --write
-                                            also puts its tables in the docs
+                                            lab, files, python, avr, m4 or niederreiter-core;
+                                            --write also puts its tables in the docs
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";

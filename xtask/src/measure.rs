@@ -1,6 +1,6 @@
 //! `cargo xtask measure`: a group's figures, and its tables in the docs.
 
-use crate::{files, rtl, tools};
+use crate::{files, python, rtl, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
@@ -10,6 +10,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
         "avr" | "m4" => ("docs/firmware.md", firmware),
         _ if group.starts_with("niederreiter-core") => ("docs/hardware.md", rtl::measure),
         "files" => ("docs/performance.md", |sh, _| files::measure(sh)),
+        "python" => ("docs/performance.md", |sh, _| python::measure(sh)),
         _ => ("docs/performance.md", bench),
     };
     if write {

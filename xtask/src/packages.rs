@@ -11,7 +11,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Each takes a clone of the repository, and starts in an empty directory.
 type Install = fn(&Shell, &Path) -> Result<()>;
 
-const WAYS: &[(&str, Install)] = &[("git", git), ("c", c_library), ("crates", crates)];
+const WAYS: &[(&str, Install)] =
+    &[("git", git), ("c", c_library), ("crates", crates), ("python", crate::python::packages)];
 
 pub fn is_way(name: &str) -> bool {
     WAYS.iter().any(|(way, _)| *way == name)

@@ -3,7 +3,7 @@
 use crate::tools;
 use anyhow::{Result, ensure};
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use xshell::{PushEnv, Shell, cmd};
 
 const VERILATOR: &str = "5.052";
@@ -20,13 +20,13 @@ pub fn simulator(sh: &Shell) -> Result<PushEnv<'_>> {
 
 /// The directory of a Python with `rtl/requirements.txt`.
 pub fn python(sh: &Shell) -> Result<PathBuf> {
-    environment(sh, "python", &sh.read_file("rtl/requirements.txt")?)
+    tools::environment(sh, "python", &sh.read_file("rtl/requirements.txt")?)
 }
 
 /// Prints the figures of a group, and gives their table.
 pub fn measure(sh: &Shell, group: &str) -> Result<String> {
     let _simulator = simulator(sh)?;
-    let more = [from_conda(sh, "yosys", YOSYS)?, environment(sh, "nextpnr", NEXTPNR)?];
+    let more = [from_conda(sh, "yosys", YOSYS)?, tools::environment(sh, "nextpnr", NEXTPNR)?];
     let _synthesis = on_path(sh, more)?;
     let package = ["--profile=test", "--locked", "--package=codekem-rtl-check"];
     let figures = cmd!(sh, "cargo run {package...} -- measure {group}").read()?;
@@ -54,25 +54,4 @@ fn from_conda(sh: &Shell, program: &str, version: &str) -> Result<PathBuf> {
         cmd!(sh, "ln -s ../bin/{program} {alone}").quiet().run()?;
     }
     Ok(alone)
-}
-
-/// The programs of a virtual environment that has these requirements.
-fn environment(sh: &Shell, name: &str, requirements: &str) -> Result<PathBuf> {
-    let _lock = tools::lock(sh, name)?;
-    let prefix = tools::target_dir(sh).join("tools").join(name);
-    let (wanted, installed) = (prefix.join("wanted.txt"), prefix.join("installed.txt"));
-    if sh.read_file(&installed).ok().as_deref() != Some(requirements) {
-        if tools::find("python3").is_none_or(|python| python == Path::new("/usr/bin/python3")) {
-            tools::library(sh, "python3-venv")?;
-            tools::library(sh, "libpython3-dev")?;
-        }
-        eprintln!("Installing Python packages with pip into {}", prefix.display());
-        cmd!(sh, "python3 -m venv --clear {prefix}").run()?;
-        sh.write_file(&wanted, requirements)?;
-        cmd!(sh, "{prefix}/bin/pip install --quiet --requirement {wanted}")
-            .ignore_stdout()
-            .run()?;
-        sh.write_file(installed, requirements)?;
-    }
-    Ok(prefix.join("bin"))
 }

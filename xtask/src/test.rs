@@ -29,6 +29,7 @@ pub const PARTS: &[Part] = &[
     Part::new("c", "the C library for hosts as installed, and the examples", crate::c::test),
     Part::new("rtl", "the FPGA core in Verilator", rtl),
     Part::new("firmware", "the AVR and Cortex-M4 in their simulators", firmware),
+    Part::new("python", "the Python package, its types, and the lab on Dask", crate::python::test),
     Part::new("peers", "keys exchanged with other implementations", peers),
     Part::new("age", "files exchanged with stock age, both ways", age),
     Part::new("embedded", "the library on a 32-bit chip, no allocator", embedded),
@@ -64,8 +65,8 @@ fn lint(sh: &Shell) -> Result<()> {
     tools::peer_builders(sh)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     let python = crate::rtl::python(sh)?;
-    cmd!(sh, "{python}/ruff check --no-cache rtl").run()?;
-    cmd!(sh, "{python}/ruff format --no-cache --check rtl").run()?;
+    cmd!(sh, "{python}/ruff check --no-cache bindings/python rtl").run()?;
+    cmd!(sh, "{python}/ruff format --no-cache --check bindings/python rtl").run()?;
     // This profile shares its builds of the peers' C with the part `peers`.
     cmd!(sh, "cargo clippy {EVERYTHING...} --profile test --all-targets -- -D warnings").run()?;
     Ok(cmd!(sh, "cargo doc {EVERYTHING...} --profile test --no-deps")

@@ -84,6 +84,27 @@ pub fn conda(sh: &Shell, prefix: &Path, packages: &[&str]) -> Result<bool> {
     Ok(true)
 }
 
+/// The programs of a virtual environment that has these requirements.
+pub fn environment(sh: &Shell, name: &str, requirements: &str) -> Result<PathBuf> {
+    let _lock = lock(sh, name)?;
+    let prefix = target_dir(sh).join("tools").join(name);
+    let (wanted, installed) = (prefix.join("wanted.txt"), prefix.join("installed.txt"));
+    if sh.read_file(&installed).ok().as_deref() != Some(requirements) {
+        if find("python3").is_none_or(|python| python == Path::new("/usr/bin/python3")) {
+            library(sh, "python3-venv")?;
+            library(sh, "libpython3-dev")?;
+        }
+        eprintln!("Installing Python packages with pip into {}", prefix.display());
+        cmd!(sh, "python3 -m venv --clear {prefix}").run()?;
+        sh.write_file(&wanted, requirements)?;
+        cmd!(sh, "{prefix}/bin/pip install --quiet --requirement {wanted}")
+            .ignore_stdout()
+            .run()?;
+        sh.write_file(installed, requirements)?;
+    }
+    Ok(prefix.join("bin"))
+}
+
 /// The directory that holds stock `age` and `age-keygen`, 1.3 or later. Debian's are older.
 pub fn age(sh: &Shell) -> Result<PathBuf> {
     // A build from source may not know its version, but post-quantum keys came with 1.3.

@@ -1,0 +1,19 @@
+"""Measures how often QC-MDPC decoders fail, on one machine or on a cluster. It is for research.
+
+>>> [result] = run([Experiment("B", r=4800, w=90, t=90)], trials=100)
+>>> result.trials, result.failures > 0
+(100, True)
+
+Trial i depends only on its experiment and on i. So the counts are those of `codekem lab dfr`,
+however the trials are shared out, and the two read each other's checkpoints and results.
+"""
+
+from ._experiment import DECODERS, Experiment, Replay
+from ._results import Result, load, merge, save
+from ._run import run
+
+__all__ = ["DECODERS", "Experiment", "Replay", "Result", "load", "merge", "run", "save"]
+
+# Pickles then name these as users do.
+for _class in Experiment, Replay, Result:
+    _class.__module__ = __name__

@@ -1,0 +1,130 @@
+//! The lab's trials and its stored formats. Counts pass to and from Python as lines of JSON.
+
+use crate::bytes::Bytes;
+use crate::error::{invalid, lab};
+use crate::work::interruptible;
+use codekem_lab::{Affine, Checkpoint, Params, Point, Replay, Tuning};
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+use std::ops::{ControlFlow, Range};
+use std::time::Instant;
+
+#[pyfunction]
+pub fn decoders() -> Vec<&'static str> {
+    codekem_lab::decoders().collect()
+}
+
+/// Checks lines of results, and gives one for each experiment.
+#[pyfunction]
+pub fn merge(py: Python, lines: Vec<String>) -> PyResult<Vec<String>> {
+    let merged = py.detach(|| {
+        let points = lines.iter().map(|line| Point::from_json(line));
+        let merged = codekem_lab::merge(points.collect::<Result<Vec<_>, _>>()?)?;
+        Ok(merged.iter().map(Point::to_json).collect())
+    });
+    merged.map_err(lab)
+}
+
+/// An attribute's value. An error names the attribute.
+fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
+    object.getattr(name)?.extract::<T>().map_err(|error| {
+        let (py, error): (_, PyErr) = (object.py(), error.into());
+        match error.is_instance_of::<PyOverflowError>(py) {
+            true => invalid(format!("{name} is negative or too large")),
+            false => PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py))),
+        }
+    })
+}
+
+#[pyclass(frozen, module = "codekem._native")]
+pub struct Experiment(codekem_lab::Experiment);
+
+#[pymethods]
+impl Experiment {
+    /// From the fields of a `codekem.lab.Experiment`.
+    #[new]
+    fn new(fields: &Bound<PyAny>) -> PyResult<Self> {
+        let [n0, r, w, t] = ["n0", "r", "w", "t"].map(|name| field(fields, name));
+        let params = Params::new(n0?, r?, w?, t?).map_err(lab)?;
+        let mut tuning = Tuning::default();
+        tuning.thresholds = field(fields, "thresholds")?;
+        tuning.delta = field(fields, "delta")?;
+        tuning.passes = field(fields, "passes")?;
+        tuning.attempts = field(fields, "attempts")?;
+        let affine: Option<(f64, f64, u32)> = field(fields, "affine")?;
+        tuning.affine = affine.map(|(slope, intercept, floor)| Affine { slope, intercept, floor });
+        let (decoder, seed) = (field::<String>(fields, "decoder")?, field(fields, "seed")?);
+        codekem_lab::Experiment::new(&decoder, params, &tuning, seed).map(Self).map_err(lab)
+    }
+
+    /// Runs trials in order on one thread, until `stop` or for about `seconds`. Gives their
+    /// counts, and how many they were.
+    fn run(&self, py: Python, start: u64, stop: u64, seconds: f64) -> PyResult<(String, u64)> {
+        let (experiment, began) = (self.0.clone(), Instant::now());
+        let counted = interruptible(py, move |caller| {
+            let mut point = Point::new(experiment.setup());
+            let watch = |point: &Point| {
+                let is_late = point.trials() > 0 && began.elapsed().as_secs_f64() > seconds;
+                match is_late || caller.check().is_err() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            };
+            let ran = experiment.extend(&mut point, start..stop, 1, watch);
+            ran.map(|_| (point.to_json(), point.trials()))
+        });
+        counted?.map_err(lab)
+    }
+
+    #[allow(clippy::type_complexity, reason = "these are the fields of `Replay`")]
+    fn replay(&self, py: Python, trial: u64) -> PyResult<(Vec<Vec<u32>>, Vec<u32>, Option<u32>)> {
+        let experiment = self.0.clone();
+        let replay = interruptible(py, move |_| experiment.replay(trial))?;
+        replay.map(|Replay { key, error, iterations, .. }| (key, error, iterations)).map_err(lab)
+    }
+}
+
+/// How far the same trials have got in each of some experiments.
+#[pyclass(module = "codekem._native")]
+pub struct Job {
+    state: Checkpoint,
+    trials: Range<u64>,
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn new(
+        experiments: Vec<PyRef<Experiment>>,
+        start: u64,
+        stop: u64,
+        checkpoint: Option<Bytes>,
+    ) -> PyResult<Self> {
+        let experiments: Vec<_> = experiments.iter().map(|it| it.0.clone()).collect();
+        let state = match checkpoint {
+            Some(bytes) => Checkpoint::resume(&bytes, &experiments, start..stop).map_err(lab)?,
+            None => Checkpoint::new(&experiments),
+        };
+        Ok(Self { state, trials: start..stop })
+    }
+
+    /// The index of an experiment and the ends of a range, for all that is still to run.
+    fn missing(&self) -> Vec<(usize, u64, u64)> {
+        let gaps = |(index, point): (usize, &Point)| {
+            point.missing(self.trials.clone()).into_iter().map(move |it| (index, it.start, it.end))
+        };
+        self.state.points.iter().enumerate().flat_map(gaps).collect()
+    }
+
+    fn add(&mut self, index: usize, line: &str) -> PyResult<()> {
+        self.state.points[index].merge(&Point::from_json(line).map_err(lab)?).map_err(lab)
+    }
+
+    fn checkpoint(&self, py: Python) -> Vec<u8> {
+        py.detach(|| self.state.to_bytes())
+    }
+
+    fn lines(&self, py: Python) -> Vec<String> {
+        py.detach(|| self.state.points.iter().map(Point::to_json).collect())
+    }
+}

@@ -1,0 +1,39 @@
+//! `codekem._native`, on which the Python package in `../codekem` builds its public interface.
+
+#![cfg(feature = "extension")]
+
+mod bytes;
+mod error;
+mod files;
+mod hybrid;
+mod kem;
+mod lab;
+mod research;
+mod streams;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::files::{decrypt, encrypt, write_file};
+    #[pymodule_export]
+    use crate::hybrid::{Identity, Recipient};
+    #[pymodule_export]
+    use crate::kem::{PrivateKey, PublicKey, schemes};
+    #[pymodule_export]
+    use crate::lab::{Experiment, Job, decoders, merge};
+    #[pymodule_export]
+    use crate::research::{ResearchPrivateKey, ResearchPublicKey, research_keys, research_schemes};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_SCHEME: &str = codekem::Scheme::DEFAULT.name();
+    #[pymodule_export]
+    const MAX_TRIALS: u64 = codekem_lab::MAX_TRIALS;
+
+    #[pyo3::pyfunction]
+    fn backend() -> &'static str {
+        codekem::backend()
+    }
+}
