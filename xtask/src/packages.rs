@@ -67,7 +67,10 @@ fn crates(sh: &Shell, clone: &Path) -> Result<()> {
         }
         patches += &format!("{name} = {{ path = \"{dir}\" }}\n");
     }
-    sh.write_file(".cargo/config.toml", patches)?;
+    // A package has no profiles. With the workspace's, the other ways' dependencies serve here too.
+    let workspace = sh.read_file(clone.join("Cargo.toml"))?;
+    let profile = workspace.split("\n\n").find(|table| table.starts_with("[profile.release]"));
+    sh.write_file(".cargo/config.toml", patches + profile.unwrap_or_default())?;
 
     // The patches change the lock file, but only for our own crates. `--locked` keeps the rest.
     let command = format!("codekem-cli-{VERSION}");
