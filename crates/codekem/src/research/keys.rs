@@ -175,6 +175,15 @@ impl SecretKey {
         self.scheme
     }
 
+    /// The secret code of a Goppa McEliece key, for [`Options::find_error`]: the field's degree m,
+    /// the t + 1 coefficients of g from the constant term up, and the support.
+    pub fn goppa_code(&self) -> Option<(usize, &[u16], &[u16])> {
+        match &self.trapdoor {
+            Secret::GoppaMcEliece(key) => Some(key.code()),
+            _ => None,
+        }
+    }
+
     /// Decrypts. Whatever is wrong after the label, the error is [`Error::Undecryptable`].
     pub fn decrypt(
         &self,

@@ -92,12 +92,15 @@ impl fmt::Debug for Decoder {
     }
 }
 
+type FindError<'a> = &'a mut dyn FnMut(&[u8], &mut [u8]) -> bool;
+
 /// The options of one operation. Those that it has no use for are ignored.
 #[derive(Default)]
 pub struct Options<'a> {
     mode: Option<Mode>,
     decoder: Option<Decoder>,
     on_step: Option<&'a mut dyn FnMut(&'static str)>,
+    find_error: Option<FindError<'a>>,
 }
 
 impl<'a> Options<'a> {
@@ -126,6 +129,15 @@ impl<'a> Options<'a> {
         Self { on_step: Some(on_step), ..self }
     }
 
+    /// Decodes Goppa McEliece elsewhere, as in hardware, instead of with a [`Decoder`].
+    ///
+    /// `find_error` gets a word of the key's [code](super::SecretKey::goppa_code), as n bits. It
+    /// writes the error, as n bits too, and says whether there is one.
+    #[must_use]
+    pub fn find_error(self, find_error: &'a mut dyn FnMut(&[u8], &mut [u8]) -> bool) -> Self {
+        Self { find_error: Some(find_error), ..self }
+    }
+
     pub(super) fn mode_for(&self, scheme: Scheme) -> Result<Mode, Error> {
         match self.mode.unwrap_or(scheme.modes()[0]) {
             mode if scheme.modes().contains(&mode) => Ok(mode),
@@ -140,8 +152,12 @@ impl<'a> Options<'a> {
 
     /// Reports that a step has ended.
     pub(super) fn lap(&mut self, step: &'static str) {
-        if let Some(on_step) = &mut self.on_step {
-            on_step(step);
-        }
+        self.callbacks().0(step);
+    }
+
+    /// What reports a step, and what finds errors elsewhere.
+    pub(super) fn callbacks(&mut self) -> (impl FnMut(&'static str), &mut Option<FindError<'a>>) {
+        let on_step = &mut self.on_step;
+        (move |step| on_step.iter_mut().for_each(|on_step| on_step(step)), &mut self.find_error)
     }
 }

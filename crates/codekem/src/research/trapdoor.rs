@@ -5,7 +5,7 @@ use super::options::Method;
 use super::scheme::Code;
 use super::{Options, Scheme, refuse};
 use crate::Error;
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 use codekem_arch::Backend;
 use codekem_goppa::research::{self as goppa, patterson::Roots};
 use codekem_math::bits;
@@ -109,7 +109,7 @@ impl<'a> Inverse<'a> {
         if !bits::has_len(word, self.shape.word) {
             return None;
         }
-        let lap = &mut |step| options.lap(step);
+        let ((ref mut lap, find_error), n) = (options.callbacks(), self.shape.n);
         let (message, error) = match &mut self.key {
             Decoding::MdpcMcEliece(key, decoder) => {
                 let (message, error) = mdpc::mceliece::decrypt(key, decoder, word)?;
@@ -121,7 +121,15 @@ impl<'a> Inverse<'a> {
                 lap("decoding");
                 (Zeroizing::default(), error)
             }
-            Decoding::GoppaMcEliece(key, roots) => key.decrypt(word, *roots, lap)?,
+            Decoding::GoppaMcEliece(key, roots) => match find_error {
+                None => key.decrypt(word, *roots, lap)?,
+                Some(find_error) => key.decrypt_with(word, lap, |word, lap| {
+                    let mut error = Zeroizing::new(vec![0; word.len()]);
+                    find_error(word, &mut error).then(|| lap("decoding"))?;
+                    let ones = (0..n).filter(|j| error[j / 8] >> (j % 8) & 1 != 0);
+                    Some(ones.map(|j| j as u32).collect())
+                })?,
+            },
             Decoding::GoppaNiederreiter(key) => (Zeroizing::default(), key.decrypt(word, lap)?),
         };
         (error.len() == self.shape.t).then_some((message, error))

@@ -203,6 +203,21 @@ impl SecretKey {
         roots: Roots,
         lap: Lap,
     ) -> Option<(Zeroizing<Vec<u8>>, Vec<u32>)> {
+        self.decrypt_with(ciphertext, lap, |word, lap| self.decoder.decode(word, roots, lap))
+    }
+
+    /// m, the monic g and the support: what another decoder needs.
+    pub fn code(&self) -> (usize, &[u16], &[u16]) {
+        (self.code.params.m(), &self.code.g, &self.code.support)
+    }
+
+    /// As [`decrypt`](Self::decrypt), where `decode` does the work of [`Patterson::decode`].
+    pub fn decrypt_with(
+        &self,
+        ciphertext: &[u8],
+        lap: Lap,
+        decode: impl FnOnce(&[u8], Lap) -> Option<Vec<u32>>,
+    ) -> Option<(Zeroizing<Vec<u8>>, Vec<u32>)> {
         let (n, k) = (self.code.params.n(), self.code.params.k());
         bits::has_len(ciphertext, n).then_some(())?;
         let mut word = match &self.scrambler {
@@ -213,7 +228,7 @@ impl SecretKey {
                 word
             }
         };
-        let mut error = self.decoder.decode(&word, roots, lap)?;
+        let mut error = decode(&word, lap)?;
         bits::add_error(&mut word, n, &error);
         lap("correct the codeword");
 
