@@ -1,11 +1,13 @@
-//! The host's side of the serial protocol that `docs/protocol.md` defines.
+//! The host's side of the serial protocol that `docs/protocol.md` defines, and a driver for the
+//! [`coprocessor`].
 //!
-//! Frames and codes are `no_std`. The feature `std` adds a `Device` on a serial port, which moves
-//! bytes and knows nothing of any scheme.
+//! Frames, codes and the driver are `no_std`. The feature `std` adds a `Device` on a serial port,
+//! which moves bytes and knows nothing of any scheme.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
 pub mod code;
+pub mod coprocessor;
 pub mod frame;
 
 #[cfg(feature = "std")]
