@@ -51,8 +51,11 @@ class Bench:
         clock = (dut.aclk, dut.aresetn, False)
         self.lite = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axi"), *clock)
         self.input = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), *clock)
-        self.random = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis_random"), *clock)
         self.output = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), *clock)
+        self.streams = [self.input, self.output]
+        if hasattr(dut, "s_axis_random_tvalid"):
+            self.random = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis_random"), *clock)
+            self.streams.insert(1, self.random)
         self.stalls = 0.4
         self.held = set()
 
@@ -69,7 +72,7 @@ class Bench:
     async def stall(self):
         write, read = self.lite.write_if, self.lite.read_if
         channels = [write.aw_channel, write.w_channel, write.b_channel]
-        channels += [read.ar_channel, read.r_channel, self.input, self.random, self.output]
+        channels += [read.ar_channel, read.r_channel, *self.streams]
         while True:
             for channel in channels:
                 channel.pause = channel in self.held or random.random() < self.stalls
@@ -81,7 +84,7 @@ class Bench:
         self.dut.aresetn.value = 0
         await RisingEdge(self.dut.aclk)
         self.dut.aresetn.value = 1
-        for stream in self.input, self.random, self.output:
+        for stream in self.streams:
             stream.clear()
         await self.write("RegInterrupt", 1)
 

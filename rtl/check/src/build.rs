@@ -67,11 +67,15 @@ pub(crate) fn program(module: &str, parameters: Parameters) -> PathBuf {
     program
 }
 
+/// What Verilator has against a module at these parameters, if anything.
+pub fn objection(module: &str, parameters: Parameters) -> Option<String> {
+    let result = output(verilator(module, parameters).arg("--lint-only"));
+    (!result.status.success()).then(|| String::from_utf8_lossy(&result.stderr).into())
+}
+
 /// What Verilator says of a module at parameters that must stop elaboration.
 pub fn refusal(module: &str, parameters: Parameters) -> String {
-    let result = output(verilator(module, parameters).arg("--lint-only"));
-    assert!(!result.status.success(), "{module} accepts {parameters:?}");
-    String::from_utf8_lossy(&result.stderr).into()
+    objection(module, parameters).unwrap_or_else(|| panic!("{module} accepts {parameters:?}"))
 }
 
 fn verilator(module: &str, parameters: Parameters) -> Command {

@@ -3,7 +3,8 @@
 
 mod bench;
 mod build;
+pub mod coprocessor;
 pub mod synthesis;
 
 pub use bench::{Bench, Exchange, Log, Timing};
-pub use build::{Parameters, refusal};
+pub use build::{Parameters, objection, refusal};

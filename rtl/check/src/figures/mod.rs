@@ -1,5 +1,6 @@
 //! The figures of the data sheets. Every simulated result is compared with the host's.
 
+mod coprocessor;
 mod niederreiter;
 
 use codekem_rtl_check::{Parameters, synthesis};
@@ -8,6 +9,7 @@ use codekem_rtl_check::{Parameters, synthesis};
 pub fn measure(prefix: &str, report: &mut dyn FnMut(&str, f64)) {
     let figures = &mut Figures { prefix, report };
     niederreiter::measure(figures);
+    coprocessor::measure(figures);
 }
 
 /// The figures that are wanted, and where they go.

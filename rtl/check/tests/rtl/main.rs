@@ -1,6 +1,7 @@
 //! The hardware in Verilator, against the host library.
 
 mod berlekamp_massey;
+mod coprocessor;
 mod decrypt;
 mod fft;
 mod fixed_weight;

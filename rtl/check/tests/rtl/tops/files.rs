@@ -6,10 +6,13 @@ use std::fs;
 use std::path::Path;
 
 /// Each core, and the modules of its list that no other uses.
-const CORES: &[(&str, &[&str])] = &[(
-    "niederreiter",
-    &["ckem_encrypt", "ckem_keygen", "ckem_niederreiter", "ckem_niederreiter_uart"],
-)];
+const CORES: &[(&str, &[&str])] = &[
+    (
+        "niederreiter",
+        &["ckem_encrypt", "ckem_keygen", "ckem_niederreiter", "ckem_niederreiter_uart"],
+    ),
+    ("coprocessor", &["ckem_coprocessor"]),
+];
 
 fn read(path: &str) -> String {
     fs::read_to_string(Path::new(RTL).join(path)).unwrap()
