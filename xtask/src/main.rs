@@ -27,9 +27,11 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask long                     simulate the FPGA core at full size
        cargo xtask simulate avr|m4 [--small] | fpga
                                             start a simulated chip on a pseudo-terminal
+       cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
+                                            start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, python, avr, m4 or niederreiter-core;
-                                            --write also puts its tables in the docs
+                                            lab, files, python, avr, m4, niederreiter-core or
+                                            coprocessor; --write also puts its tables in the docs
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
@@ -64,6 +66,7 @@ fn main() -> Result<ExitCode> {
         }
         ["long"] => test::long(&sh)?,
         ["table5"] => table5::run(&sh)?,
+        ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,
         ["simulate", "fpga"] => simulate::fpga(&sh)?,
         ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,
         ["simulate", chip @ ("avr" | "m4"), "--small"] => simulate::run(&sh, chip, true)?,

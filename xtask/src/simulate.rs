@@ -1,4 +1,5 @@
-//! `cargo xtask simulate`: a demo image or a hardware core in a simulator, on a pseudo-terminal.
+//! `cargo xtask simulate`: a demo image or a hardware core in a simulator, on a pseudo-terminal
+//! or a socket.
 
 use crate::tools;
 use anyhow::Result;
@@ -68,6 +69,21 @@ pub fn fpga(sh: &Shell) -> Result<()> {
     compile(sh, "pty", &build, &[])?;
     let mut simulator = Command::new(build.join("pty"));
     simulator.arg(build.join("Vtop"));
+    Err(become_the(simulator).into())
+}
+
+/// Prints the Patterson coprocessor's socket, and serves it until it is interrupted.
+pub fn coprocessor(sh: &Shell, arguments: &[&str]) -> Result<()> {
+    let _tools = crate::rtl::simulator(sh)?;
+    let target = tools::target_dir(sh);
+    let (socket, settings) = match arguments {
+        [socket, settings @ ..] if !socket.contains('=') => (socket.into(), settings),
+        _ => (target.join("coprocessor.sock"), arguments),
+    };
+    cmd!(sh, "cargo build --profile test --locked --package codekem-rtl-check").quiet().run()?;
+    let mut simulator = Command::new(target.join("debug/codekem-rtl-check"));
+    simulator.arg("coprocessor").arg(socket).args(settings);
+    simulator.env("PATH", sh.var_os("PATH").unwrap_or_default());
     Err(become_the(simulator).into())
 }
 

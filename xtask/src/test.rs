@@ -94,6 +94,7 @@ fn rtl(sh: &Shell) -> Result<()> {
 pub fn long(sh: &Shell) -> Result<()> {
     let _tools = crate::rtl::simulator(sh)?;
     cmd!(sh, "cargo test {EVERYTHING...} --test rtl -- --ignored").run()?;
+    ignored_tests(sh, &["--test", "command", "coprocessor::"])?;
     ignored_tests(sh, &["--test", "command", "simulated_fpga::"])
 }
 

@@ -33,6 +33,8 @@ pub enum Command {
         #[arg(short, long, value_parser = decoder(), ignore_case = true)]
         decoder: Option<Decoder>,
         #[command(flatten)]
+        hardware: Hardware,
+        #[command(flatten)]
         job: Job,
     },
     /// List the papers' parameter sets
@@ -83,6 +85,16 @@ struct Parameters {
     /// Goppa McEliece: the compact public key, or S·G·P [default: systematic]
     #[arg(long, value_parser = ["systematic", "textbook"])]
     key: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Hardware {
+    /// Goppa McEliece: decode on the simulated coprocessor that listens here, and print its cycles
+    #[arg(long, value_name = "SOCKET", conflicts_with = "decoder")]
+    pub coprocessor: Option<PathBuf>,
+    /// Use the coprocessor as its paper does, with Euclid's algorithm in software
+    #[arg(long, requires = "coprocessor")]
+    pub stepwise: bool,
 }
 
 #[derive(Args)]

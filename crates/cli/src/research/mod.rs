@@ -1,6 +1,8 @@
 //! `research`: the papers' own schemes.
 
 mod args;
+#[cfg(unix)]
+mod coprocessor;
 mod list;
 mod times;
 
@@ -12,7 +14,7 @@ use crate::keys::new_key_paths;
 use crate::streams::{self, Input, note, write_key_pair};
 use crate::terminal::{Progress, Watched};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use args::{Job, Keygen};
+use args::{Hardware, Job, Keygen};
 use codekem::research::{self, Decoder, Encryptor, Kind, Label, Mode, Options};
 use codekem::research::{PublicKey, Scheme, SecretKey};
 use codekem::{Error, SysRng};
@@ -28,7 +30,9 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Keygen(args) => keygen(args),
         Command::Encrypt { recipient_file, job } => encrypt(&recipient_file, job),
-        Command::Decrypt { identity, decoder, job } => decrypt(&identity, decoder, job),
+        Command::Decrypt { identity, decoder, hardware, job } => {
+            decrypt(&identity, decoder, hardware, job)
+        }
         Command::List { json } => list::run(json),
     }
 }
@@ -125,7 +129,7 @@ fn encrypt(key: &Path, job: Job) -> Result<()> {
     Ok(())
 }
 
-fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
+fn decrypt(key: &Path, decoder: Option<Decoder>, hardware: Hardware, job: Job) -> Result<()> {
     let times = Times::new();
     let (key, input) = job.start(key, &times, SecretKey::from_bytes)?;
     let (scheme, decoders) = (key.scheme(), key.scheme().decoders());
@@ -140,7 +144,16 @@ fn decrypt(key: &Path, decoder: Option<Decoder>, job: Job) -> Result<()> {
     let ciphertext = read_ciphertext(&input, scheme, mode)?;
     let lap = &mut |step| times.lap(step);
     times.resume();
-    let message = key.decrypt(&ciphertext, Options::new().mode(mode).decoder(decoder).on_step(lap));
+    let message = match &hardware.coprocessor {
+        None => key.decrypt(&ciphertext, Options::new().mode(mode).decoder(decoder).on_step(lap)),
+        #[cfg(unix)]
+        Some(socket) => coprocessor::run(socket, hardware.stepwise, &key, |find_error| {
+            times.lap("setting the code");
+            key.decrypt(&ciphertext, Options::new().mode(mode).on_step(lap).find_error(find_error))
+        })?,
+        #[cfg(not(unix))]
+        Some(_) => bail!("the simulated coprocessor needs a system with Unix sockets"),
+    };
     let message = message.context(input.name.clone())?;
     streams::deliver(&input, job.paths.output.as_deref(), |output, _, failure| {
         output.write_all(&message).context(failure)

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod bad_input;
+mod coprocessor;
 mod device;
 mod everyday;
 mod kem;
