@@ -47,8 +47,8 @@ package ckem_serial_pkg;
   } operation_e;
 
   // What an operation takes, and the engine's commands that it runs. They share its input and its
-  // output, in order. 0 is no command, and an operation with no first command is not offered.
-  // If the second repeats, it runs as long as there is input, and `input_bytes` is the first's alone.
+  // output, in order. 0 is no command, and an operation with no first command is not offered. If
+  // the second repeats, it runs as long as there is input, and `input_bytes` is the first's alone.
   typedef struct packed {
     logic [31:0] input_bytes;
     logic [7:0]  first;

@@ -25,13 +25,14 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
                                             outside the checkout, and try each
        cargo xtask long                     simulate the FPGA core at full size
-       cargo xtask simulate avr|m4 [--small] | fpga
+       cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
                                             start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, python, avr, m4, niederreiter-core or
-                                            coprocessor; --write also puts its tables in the docs
+                                            lab, files, python, avr, m4, niederreiter-core,
+                                            mdpc-core or coprocessor; --write also puts its tables
+                                            in the docs
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
@@ -67,7 +68,10 @@ fn main() -> Result<ExitCode> {
         ["long"] => test::long(&sh)?,
         ["table5"] => table5::run(&sh)?,
         ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,
-        ["simulate", "fpga"] => simulate::fpga(&sh)?,
+        ["simulate", "fpga"] => {
+            simulate::fpga(&sh, "niederreiter", "-GM=12 -GN=3488 -GT=64 -GPreset=0")?
+        }
+        ["simulate", "fpga-mdpc"] => simulate::fpga(&sh, "mdpc", "-GR=4800 -GW=90 -GT=84")?,
         ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,
         ["simulate", chip @ ("avr" | "m4"), "--small"] => simulate::run(&sh, chip, true)?,
         _ => {

@@ -46,16 +46,15 @@ pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
     Err(become_the(simulator).into())
 }
 
-/// The same for the Niederreiter core's UART top, as `mceliece348864`, in Verilator.
-pub fn fpga(sh: &Shell) -> Result<()> {
+/// The same for a core's UART top in Verilator, with these options for its size.
+pub fn fpga(sh: &Shell, core: &str, size: &str) -> Result<()> {
     // The fewest that the core allows, since most of a job's cycles move the public key.
     const CLOCKS_PER_BIT: &str = "2";
     let _tools = crate::rtl::simulator(sh)?;
-    let build = sh.create_dir(tools::target_dir(sh).join("rtl/serial"))?;
+    let build = sh.create_dir(tools::target_dir(sh).join(format!("rtl/serial-{core}")))?;
     eprintln!("Building the core in {}", build.display());
-    let design = "-F rtl/niederreiter/ckem_niederreiter.f --top-module ckem_niederreiter_uart \
-                  -GM=12 -GN=3488 -GT=64 -GPreset=0 --output-split-cfuncs 500";
-    cmd!(sh, "verilator --cc --exe -O3 --prefix Vtop --Mdir {build}")
+    let design = format!("-F rtl/{core}/ckem_{core}.f --top-module ckem_{core}_uart {size}");
+    cmd!(sh, "verilator --cc --exe -O3 --output-split-cfuncs 500 --prefix Vtop --Mdir {build}")
         .args(design.split_whitespace())
         .arg(format!("-GClocksPerBit={CLOCKS_PER_BIT}"))
         .args(["-CFLAGS", &format!("-DCLOCKS_PER_BIT={CLOCKS_PER_BIT}")])

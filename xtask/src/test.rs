@@ -92,6 +92,7 @@ fn rtl(sh: &Shell) -> Result<()> {
 
 /// The simulations at full size, which are no part of the ordinary run.
 pub fn long(sh: &Shell) -> Result<()> {
+    tools::avr(sh)?;
     let _tools = crate::rtl::simulator(sh)?;
     cmd!(sh, "cargo test {EVERYTHING...} --test rtl -- --ignored").run()?;
     ignored_tests(sh, &["--test", "command", "coprocessor::"])?;

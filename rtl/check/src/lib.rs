@@ -4,6 +4,7 @@
 mod bench;
 mod build;
 pub mod coprocessor;
+pub mod mdpc;
 pub mod synthesis;
 
 pub use bench::{Bench, Exchange, Log, Timing};

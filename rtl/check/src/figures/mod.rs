@@ -1,6 +1,7 @@
 //! The figures of the data sheets. Every simulated result is compared with the host's.
 
 mod coprocessor;
+mod mdpc;
 mod niederreiter;
 
 use codekem_rtl_check::{Parameters, synthesis};
@@ -10,6 +11,7 @@ pub fn measure(prefix: &str, report: &mut dyn FnMut(&str, f64)) {
     let figures = &mut Figures { prefix, report };
     niederreiter::measure(figures);
     coprocessor::measure(figures);
+    mdpc::measure(figures);
 }
 
 /// The figures that are wanted, and where they go.

@@ -9,6 +9,7 @@ mod gf;
 mod goppa_polynomial;
 mod kem;
 mod keygen;
+mod mdpc;
 mod public_key;
 mod shake256;
 mod sort;

@@ -1,4 +1,4 @@
-//! The command against the Niederreiter core, which `cargo xtask simulate fpga` builds and starts.
+//! The command against the hardware cores, which `cargo xtask simulate` builds and starts.
 
 use super::simulated::Bench;
 
@@ -23,5 +23,34 @@ fn the_core_passes_the_selftest_and_works_on_the_hosts_files() {
     bench.refuses("chip decap mceliece348864 damaged ct", "this key's seed gives another");
     bench.refuses("chip keygen mceliece348864f a b", "does not make keys for mceliece348864f");
     bench.refuses("chip keygen mceliece348864 a b --random /dev/null", "cannot read a whole seed");
+    bench.ok("chip wipe");
+}
+
+#[test]
+#[ignore = "a long simulation, which needs Verilator and the AVR's tools"]
+fn the_qcmdpc_core_passes_the_selftest_and_exchanges_words_with_the_avr() {
+    let (bench, avr) = (Bench::new(&["fpga-mdpc"]), Bench::new(&["avr"]));
+    let info = bench.ok("chip info");
+    assert!(info.starts_with("device: QC-MDPC core\nbuild: area\n"), "{info}");
+    assert!(info.ends_with("qcmdpc-mceliece-4800: encrypt decrypt\n"), "{info}");
+    assert_eq!(bench.ok("chip selftest").matches("ok: ").count(), 4);
+
+    bench.ok("codekem research keygen -s qcmdpc-mceliece-4800 -o bob");
+    bench.exchanges("--textbook", "0 600 1300");
+    bench.ok(&format!(
+        "avr() {{ codekem device --port {} --timeout 120 \"$@\"; }}
+        head -c 2000 /dev/urandom > random
+        chip encrypt --textbook -R bob.pub --random random -o ours message
+        avr encrypt --textbook -R bob.pub --random random message | cmp - ours
+        for pair in 'avr chip' 'chip avr' 'chip chip'; do
+            set -- $pair
+            $1 encrypt --textbook -R bob.pub message | $2 decrypt --textbook -i bob.key | cmp - message
+        done",
+        avr.port
+    ));
+    bench.flip(8);
+    bench.refuses("chip decrypt --textbook -i bob.key -o out changed", "is damaged");
+    let encrypt = "chip encrypt --textbook -R bob.pub -o out message --random /dev/zero";
+    bench.refuses(encrypt, "randomness failed");
     bench.ok("chip wipe");
 }

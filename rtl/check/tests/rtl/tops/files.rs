@@ -7,6 +7,7 @@ use std::path::Path;
 
 /// Each core, and the modules of its list that no other uses.
 const CORES: &[(&str, &[&str])] = &[
+    ("mdpc", &["ckem_mdpc", "ckem_mdpc_uart"]),
     (
         "niederreiter",
         &["ckem_encrypt", "ckem_keygen", "ckem_niederreiter", "ckem_niederreiter_uart"],

@@ -15,7 +15,7 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// A simulated chip, and a sandbox whose scripts reach it as `chip`.
 pub struct Bench {
     simulator: Child,
-    port: String,
+    pub port: String,
     sandbox: Sandbox,
 }
 
@@ -44,7 +44,7 @@ impl Bench {
     }
 
     /// Messages of these lengths go both ways, under the keys `bob.pub` and `bob.key`.
-    fn exchanges(&self, flags: &str, lengths: &str) {
+    pub fn exchanges(&self, flags: &str, lengths: &str) {
         self.ok(&format!(
             "for length in {lengths}; do
                 head -c $length plain > message
@@ -57,7 +57,7 @@ impl Bench {
     }
 
     /// Copies `sent` to `changed`, with a bit flipped so many bytes before its end.
-    fn flip(&self, from_end: usize) {
+    pub fn flip(&self, from_end: usize) {
         let mut bytes = self.sandbox.read("sent");
         *bytes.iter_mut().nth_back(from_end).unwrap() ^= 1;
         self.sandbox.write("changed", bytes);

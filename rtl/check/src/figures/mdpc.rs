@@ -1,0 +1,41 @@
+//! The QC-MDPC core's figures.
+
+use super::Figures;
+use codekem_mdpc::research::{Params, decoding::Tuning};
+use codekem_rtl_check::mdpc::Model;
+use codekem_rtl_check::{Bench, Log, Parameters};
+use rand::{SeedableRng, rngs::StdRng};
+
+const TOP: &str = "ckem_mdpc_axi";
+const CYCLES: &[&str] = &["cycles", "command.cycles"];
+const WORDS: usize = 10;
+
+pub fn measure(figures: &mut Figures) {
+    let encoder = &[("HasDecoder", 0)];
+    figures.group("mdpc-core.encode", CYCLES, || cycles(encoder, false));
+    figures.area("mdpc-core.encode", "mdpc", TOP, encoder);
+    for (name, preset) in [("time", 2), ("balanced", 1), ("area", 0)] {
+        let stem = &format!("mdpc-core.{name}.decode");
+        let decoder = &[("HasEncoder", 0), ("Preset", preset)];
+        figures.group(stem, CYCLES, || cycles(decoder, true));
+        figures.area(stem, "mdpc", TOP, decoder);
+    }
+    figures.clock("mdpc-core", "mdpc", TOP, &[("HasEncoder", 0), ("Preset", 0)]);
+}
+
+/// The most cycles from a command's last byte in to its first out, and from the command to its result.
+fn cycles(size: Parameters, decrypts: bool) -> Vec<f64> {
+    let (mut bench, rng) =
+        (Bench::new("ckem_mdpc_engine_bench", size), &mut StdRng::seed_from_u64(1));
+    let mut model = Model::new(Params::new(2, 4800, 90, 84).unwrap(), &Tuning::default(), rng);
+    if decrypts { model.load_secret() } else { model.load_public() }.check(&mut bench);
+    let logs = [(); WORDS].map(|()| {
+        let call = model.encrypt(rng);
+        if decrypts { model.decrypt(&call.output) } else { call }.check(&mut bench)
+    });
+    let most = |cycles: fn(&Log) -> u64| logs.iter().map(cycles).max().unwrap() as f64;
+    vec![
+        most(|log| log.timing.received[0][0] - log.timing.sent[1].last().unwrap()),
+        most(Log::cycles),
+    ]
+}
