@@ -55,7 +55,8 @@ async def the_registers_name_the_core(dut):
 
 @test
 async def the_data_sheet_has_the_packages_numbers(dut):
-    page = (HERE / "../../docs/hardware.md").read_text()
+    docs = HERE / "../../docs"
+    page = (docs / "hardware.md").read_text() + (docs / "niederreiter-core.md").read_text()
     rows = re.findall(r"^\| (\w+)(?:–\d+)? \| `([A-Z]\w+)` \|", page, re.MULTILINE)
     assert {name: int(number, 0) for number, name in rows} == MAP
 

@@ -24,7 +24,7 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
        cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
                                             outside the checkout, and try each
-       cargo xtask long                     simulate the FPGA core at full size
+       cargo xtask long                     simulate the FPGA cores at full size
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...

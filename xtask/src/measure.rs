@@ -8,7 +8,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
     type Measure = fn(&Shell, &str) -> Result<String>;
     let (page, measure): (_, Measure) = match group {
         "avr" | "m4" => ("docs/firmware.md", firmware),
-        _ if group.starts_with("niederreiter-core") => ("docs/hardware.md", rtl::measure),
+        _ if group.starts_with("niederreiter-core") => ("docs/niederreiter-core.md", rtl::measure),
         _ if group.starts_with("coprocessor") => ("docs/coprocessor.md", rtl::measure),
         _ if group.starts_with("mdpc-core") => ("docs/mdpc-core.md", rtl::measure),
         "files" => ("docs/performance.md", |sh, _| files::measure(sh)),

@@ -27,7 +27,7 @@ pub const PARTS: &[Part] = &[
     Part::new("lint", "rustfmt, clippy, rustdoc and ruff, with no warning allowed", lint),
     Part::new("unit", "all the tests that need no outside tool", unit),
     Part::new("c", "the C library for hosts as installed, and the examples", crate::c::test),
-    Part::new("rtl", "the FPGA core in Verilator", rtl),
+    Part::new("rtl", "the FPGA cores in Verilator", rtl),
     Part::new("firmware", "the AVR and Cortex-M4 in their simulators", firmware),
     Part::new("python", "the Python package, its types, and the lab on Dask", crate::python::test),
     Part::new("peers", "keys exchanged with other implementations", peers),
