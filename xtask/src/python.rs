@@ -44,7 +44,8 @@ pub fn measure(sh: &Shell) -> Result<String> {
         .run()?;
     let package = assemble(sh, &tools::target_dir(sh).join("release"))?;
     let tables = package.join("tables.md");
-    let script = cmd!(sh, "{bin}/python {SOURCE}/measure.py {codekem} {tables}");
+    // Without -P it would import the sources beside it, which lack the extension.
+    let script = cmd!(sh, "{bin}/python -P {SOURCE}/measure.py {codekem} {tables}");
     script.env("PYTHONPATH", &package).run()?;
     Ok(sh.read_file(tables)?)
 }
