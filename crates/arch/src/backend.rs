@@ -3,6 +3,8 @@
 use crate::portable::Portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use crate::{avx2::Avx2, carryless::x86::Vpclmul};
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+use crate::{carryless::arm::Pmull, neon::Neon};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many of the available back ends [`Backend::current`] considers.
@@ -19,6 +21,12 @@ pub enum Backend {
     /// The same, with carry-less products on whole vectors.
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Vpclmul(Avx2, Vpclmul),
+    /// Pairs of 128-bit vectors on AArch64.
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon(Neon),
+    /// The same, with carry-less products on words instead of bytes.
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Pmull(Neon, Pmull),
 }
 
 impl Backend {
@@ -30,6 +38,18 @@ impl Backend {
             Avx2::detect().map(Self::Avx2),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2::detect().and_then(|avx2| Some(Self::Vpclmul(avx2, Vpclmul::detect(avx2)?))),
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Some(Self::Neon(Neon)),
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Pmull::detect().map(|pmull| Self::Pmull(Neon, pmull)),
         ]
         .into_iter()
         .flatten()
@@ -56,6 +76,10 @@ impl Backend {
             Self::Avx2(_) => "avx2",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Vpclmul(..) => "avx2+vpclmul",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon(_) => "neon",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Pmull(..) => "neon+pmull",
         }
     }
 }
@@ -68,6 +92,8 @@ macro_rules! dispatch {
             $crate::Backend::Portable($lanes) => $body,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::Backend::Avx2($lanes) | $crate::Backend::Vpclmul($lanes, _) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            $crate::Backend::Neon($lanes) | $crate::Backend::Pmull($lanes, _) => $body,
         }
     };
 }
@@ -82,6 +108,10 @@ macro_rules! dispatch_carryless {
             $crate::Backend::Avx2($unit) => $body,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::Backend::Vpclmul(_, $unit) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            $crate::Backend::Neon($unit) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            $crate::Backend::Pmull(_, $unit) => $body,
         }
     };
 }

@@ -13,7 +13,11 @@ mod backend;
 mod block;
 mod carryless;
 pub mod ct;
+#[cfg(target_arch = "aarch64")]
+mod dit;
 mod lanes;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod offsets;
 mod portable;
 mod scratch;

@@ -12,12 +12,17 @@ pub fn wipe<T: Zeroable>(items: &mut [T]) {
 ///
 /// That reaches the copies which the compiler spills and no destructor knows of, so code
 /// inside `work` need not wipe its locals.
+///
+/// Every operation on secrets comes through here, so on AArch64 this also asks the processor
+/// for data-independent timing meanwhile.
 #[inline(always)]
 pub fn scrubbed<const BYTES: usize, R>(work: impl FnOnce() -> R) -> R {
     #[inline(never)]
     fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
+    #[cfg(target_arch = "aarch64")]
+    let _mode = crate::dit::Dit::turn_on();
     let result = in_own_frame(work);
     zeroize::zeroize_stack::<BYTES>();
     result

@@ -94,6 +94,7 @@ fn vector_operations_match_the_model() {
             dispatch_carryless!(backend, |unit| check_products(unit, &a, &b));
         }
     }
+    Backend::available().for_each(|backend| println!("every operation on {}", backend.name()));
 }
 
 #[test]
@@ -115,13 +116,46 @@ fn the_fastest_back_end_is_the_one_chosen() {
         (true, false) => "avx2",
         _ => "portable",
     };
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    let fastest = match std::arch::is_aarch64_feature_detected!("pmull") {
+        _ if cfg!(target_endian = "big") => "portable",
+        true => "neon+pmull",
+        false => "neon",
+    };
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let fastest = "portable";
     assert_eq!(Backend::current().name(), fastest);
+    println!("the fastest is {fastest}");
     for backend in Backend::available() {
         backend.choose();
         assert_eq!(Backend::current().name(), backend.name());
     }
+}
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+#[allow(unsafe_code)]
+fn data_independent_timing_is_on_just_while_secrets_are_in_use() {
+    use codekem_arch::scrubbed;
+
+    #[target_feature(enable = "dit")]
+    fn read() -> bool {
+        let register: u64;
+        // SAFETY: this only reads a register.
+        unsafe { std::arch::asm!("mrs {}, dit", out(reg) register) };
+        register != 0
+    }
+    let present = std::arch::is_aarch64_feature_detected!("dit");
+    // SAFETY: the register is read only if it is present.
+    let is_on = || present && unsafe { read() };
+
+    let before = is_on();
+    let inside = scrubbed::<64, _>(|| [is_on(), scrubbed::<64, _>(is_on), is_on()]);
+    assert_eq!((inside, is_on()), ([present; 3], before));
+    let unwind = || scrubbed::<64, ()>(|| std::panic::resume_unwind(Box::new(())));
+    assert!(std::panic::catch_unwind(unwind).is_err());
+    assert_eq!(is_on(), before);
+    println!("DIT is {}", if present { "present" } else { "absent" });
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub use rand_core;
 pub use scheme::{Scheme, Trust};
 pub use zeroize::Zeroizing;
 
-/// The name of the vector code that this processor runs, such as `avx2` or `portable`.
+/// The name of the vector code that this processor runs, such as `avx2`, `neon` or `portable`.
 pub fn backend() -> &'static str {
     codekem_arch::Backend::current().name()
 }
