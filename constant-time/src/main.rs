@@ -1,16 +1,21 @@
-//! Checks the release build of the library for timing leaks, on Linux for x86-64.
+//! Checks the release build of the library for timing leaks, on Linux.
 //!
 //! `taint` runs every operation under Valgrind with its secrets marked undefined. `trace` runs
 //! it on the real processor with different secrets, and compares what the processor did. Each
 //! must first catch leaks that are planted for it.
+//!
+//! On AArch64 there is only `trace`, and it runs under QEMU.
 
+mod compare;
 mod planted;
+#[cfg(target_arch = "x86_64")]
 mod taint;
+#[cfg_attr(target_arch = "aarch64", path = "aarch64/trace.rs")]
 mod trace;
+#[cfg_attr(target_arch = "aarch64", path = "aarch64/tracer.rs")]
 mod tracer;
 
-use anyhow::{Context, Result, bail};
-use codekem_arch::Backend;
+use anyhow::{Result, bail};
 
 fn main() -> Result<()> {
     if cfg!(debug_assertions) {
@@ -18,10 +23,14 @@ fn main() -> Result<()> {
     }
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["taint"] => taint::check(),
         ["trace"] => trace::check(),
+        #[cfg(target_arch = "x86_64")]
+        ["taint"] => taint::check(),
+        #[cfg(target_arch = "x86_64")]
         ["tainted", "planted", leak] => taint::run_planted(leak),
+        #[cfg(target_arch = "x86_64")]
         ["tainted", backend, scheme] => {
+            use {anyhow::Context, codekem_arch::Backend};
             let backend = Backend::available().find(|available| available.name() == backend);
             backend.context("Valgrind hides that back end")?.choose();
             taint::run(scheme.parse()?)

@@ -16,6 +16,7 @@ pub const ADDRESS: (&str, Leak) = ("address", |secret| {
     black_box(black_box(&TABLE)[usize::from(*secret)]);
 });
 
+#[cfg(target_arch = "x86_64")]
 pub const DIVISION: (&str, Leak) = ("division", |secret| {
     black_box(u32::from(*secret) % black_box(3329u32).max(1));
 });

@@ -3,16 +3,13 @@
 //! Valgrind does not look at divisions and cannot run VPCLMULQDQ, so this covers both. It also
 //! counts instructions on the real processor.
 
+use crate::compare::{check_exchange, check_keygen, compare, find_planted, traces};
 use crate::planted;
-use crate::tracer::{Trace, Watch, trace};
+use crate::tracer::Watch;
 use anyhow::{Result, ensure};
-use codekem::Scheme;
-use codekem::kem::{self, Buffers};
 use codekem_arch::{Backend, Scratch};
-use codekem_kat::FromFn;
 use codekem_math::ring::{Period, Ring};
-use rand::{CryptoRng, Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
-use std::hint::black_box;
+use rand::{Rng, SeedableRng, rngs::StdRng};
 
 /// Schemes with the most code between them, and whether to step through them on the fastest back
 /// end. Stepping is slow, and Valgrind has seen all their code but the products.
@@ -25,18 +22,13 @@ const SCHEMES: &[(&str, bool)] = &[
 ];
 
 pub fn check() -> Result<()> {
-    for (watch, (name, leak)) in [
+    for (watch, leak) in [
         (Watch::Everything, planted::BRANCH),
         (Watch::Everything, planted::ADDRESS),
         (Watch::Everything, planted::DIVISION),
         (Watch::Divisions, planted::DIVISION),
     ] {
-        let traces = traces(watch, &[vec![2], vec![2], vec![3]], &mut |secret| leak(&secret[0]))?;
-        ensure!(
-            traces[0] == traces[1] && traces[1] != traces[2],
-            "the tracer missed the planted {name}"
-        );
-        println!("trace: found the planted {name}");
+        find_planted(watch, leak)?;
     }
     let fastest = Backend::current().name();
     if !fastest.contains("vpclmul") {
@@ -49,7 +41,8 @@ pub fn check() -> Result<()> {
         }
         for &(name, step) in SCHEMES {
             let step = step && backend.name() == fastest;
-            check_scheme(name.parse()?, if step { Watch::Everything } else { Watch::Divisions })?;
+            check_keygen(name.parse()?, Watch::Divisions, [1, 2])?;
+            check_exchange(name.parse()?, if step { Watch::Everything } else { Watch::Divisions })?;
         }
     }
     Ok(())
@@ -87,98 +80,4 @@ fn check_products(backend: Backend) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn check_scheme(scheme: Scheme, watch: Watch) -> Result<()> {
-    let seeds = [1, 2].map(|byte| vec![byte; scheme.seed_len()]);
-    let lengths = [
-        scheme.public_key_len(),
-        scheme.secret_key_len(),
-        scheme.scratch_len(),
-        scheme.prepared_key_len(),
-    ];
-    let [mut public, mut secret, mut scratch, mut prepared] = lengths.map(|len| vec![0; len]);
-    compare(&format!("{scheme} keygen"), Watch::Divisions, &seeds, &mut |seed| {
-        let buffers = Buffers { public: &mut public, secret: &mut secret, scratch: &mut scratch };
-        let keys = kem::from_seed_in(scheme, seed, buffers);
-        black_box(keys.and_then(|(_, key)| key.prepare_in(&mut prepared)).is_ok());
-    })?;
-
-    let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
-    let randomness = [1, 2].map(first_try_randomness);
-    let mut ciphertext = vec![0; scheme.ciphertext_len()];
-    compare(&format!("{scheme} encap"), watch, &randomness, &mut |bytes| {
-        black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
-    })?;
-
-    // Two valid ciphertexts, a damaged one, and one for another key. Loading is not traced.
-    let rng = &mut StdRng::seed_from_u64(3);
-    let (first, second) = (public_key.encapsulate(rng)?.0, public_key.encapsulate(rng)?.0);
-    let damaged = [&[first[0] ^ 1], &first[1..]].concat();
-    let other_key = kem::from_seed(scheme, &seeds[1])?.1;
-    let mut traces = Vec::new();
-    for (key, input) in [
-        (&secret_key, &first),
-        (&secret_key, &second),
-        (&secret_key, &damaged),
-        (&other_key, &first),
-    ] {
-        let key = key.prepare_in(&mut prepared)?;
-        ciphertext.copy_from_slice(input);
-        traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
-    }
-    judge(&format!("{scheme} decap"), watch, &traces)
-}
-
-/// Bytes from which Classic McEliece's sampler rejects nothing, since rejections are public.
-fn first_try_randomness(seed: u64) -> Vec<u8> {
-    let mut positions: Vec<u16> = (0..3488).collect();
-    positions.shuffle(&mut StdRng::seed_from_u64(seed));
-    positions.iter().flat_map(|position| position.to_le_bytes()).collect()
-}
-
-fn compare(
-    subject: &str,
-    watch: Watch,
-    inputs: &[Vec<u8>],
-    work: &mut dyn FnMut(&[u8]),
-) -> Result<()> {
-    judge(subject, watch, &traces(watch, inputs, work)?)
-}
-
-fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
-    let subject = format!("{subject} on {}", codekem::backend());
-    ensure!(
-        traces.iter().all(|trace| *trace == traces[0]),
-        "{subject} depends on its secrets: {traces:?}"
-    );
-    let watched = if watch == Watch::Everything { "instructions" } else { "divisions" };
-    println!(
-        "trace: {subject}: the same {} {watched} for {} secrets",
-        traces[0].instructions,
-        traces.len()
-    );
-    Ok(())
-}
-
-/// Traces `work` on each input, always at the same address.
-fn traces(watch: Watch, inputs: &[Vec<u8>], work: &mut dyn FnMut(&[u8])) -> Result<Vec<Trace>> {
-    let mut place = inputs[0].clone();
-    // The first call detects the processor.
-    work(&place);
-    let mut traces = Vec::new();
-    for input in inputs {
-        place.copy_from_slice(input);
-        traces.push(trace(watch, &mut || work(&place))?);
-    }
-    Ok(traces)
-}
-
-/// A generator that gives out `bytes`.
-fn replay(mut bytes: &[u8]) -> impl CryptoRng {
-    FromFn(move |out: &mut [u8]| {
-        let next;
-        (next, bytes) = bytes.split_at(out.len());
-        out.copy_from_slice(next);
-    })
 }

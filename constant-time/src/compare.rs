@@ -1,0 +1,120 @@
+//! Tracing an operation with different secrets, under either tracer.
+
+use crate::planted::Leak;
+use crate::tracer::{Trace, Watch, trace};
+use anyhow::{Result, ensure};
+use codekem::Scheme;
+use codekem::kem::{self, Buffers};
+use codekem_kat::FromFn;
+use rand::{CryptoRng, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use std::hint::black_box;
+
+/// Fails unless the tracer tells secrets apart by this leak, and only different ones.
+pub fn find_planted(watch: Watch, (name, leak): (&str, Leak)) -> Result<()> {
+    let traces = traces(watch, &[vec![2], vec![2], vec![3]], &mut |secret| leak(&secret[0]))?;
+    ensure!(
+        traces[0] == traces[1] && traces[1] != traces[2],
+        "the tracer missed the planted {name}"
+    );
+    println!("trace: found the planted {name}");
+    Ok(())
+}
+
+/// Makes and prepares two keys. Each seed is one of `seeds`, repeated.
+pub fn check_keygen(scheme: Scheme, watch: Watch, seeds: [u8; 2]) -> Result<()> {
+    let seeds = seeds.map(|byte| vec![byte; scheme.seed_len()]);
+    let lengths = [
+        scheme.public_key_len(),
+        scheme.secret_key_len(),
+        scheme.scratch_len(),
+        scheme.prepared_key_len(),
+    ];
+    let [mut public, mut secret, mut scratch, mut prepared] = lengths.map(|len| vec![0; len]);
+    compare(&format!("{scheme} keygen"), watch, &seeds, &mut |seed| {
+        let buffers = Buffers { public: &mut public, secret: &mut secret, scratch: &mut scratch };
+        let keys = kem::from_seed_in(scheme, seed, buffers);
+        black_box(keys.and_then(|(_, key)| key.prepare_in(&mut prepared)).is_ok());
+    })
+}
+
+/// Encapsulates and decapsulates.
+pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
+    let seeds = [1, 2].map(|byte| vec![byte; scheme.seed_len()]);
+    let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
+    let randomness = [1, 2].map(first_try_randomness);
+    let mut ciphertext = vec![0; scheme.ciphertext_len()];
+    compare(&format!("{scheme} encap"), watch, &randomness, &mut |bytes| {
+        black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
+    })?;
+
+    // Two valid ciphertexts, a damaged one, and one for another key. Loading is not traced.
+    let rng = &mut StdRng::seed_from_u64(3);
+    let (first, second) = (public_key.encapsulate(rng)?.0, public_key.encapsulate(rng)?.0);
+    let damaged = [&[first[0] ^ 1], &first[1..]].concat();
+    let other_key = kem::from_seed(scheme, &seeds[1])?.1;
+    let (mut prepared, mut traces) = (vec![0; scheme.prepared_key_len()], Vec::new());
+    for (key, input) in [
+        (&secret_key, &first),
+        (&secret_key, &second),
+        (&secret_key, &damaged),
+        (&other_key, &first),
+    ] {
+        let key = key.prepare_in(&mut prepared)?;
+        ciphertext.copy_from_slice(input);
+        traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
+    }
+    judge(&format!("{scheme} decap"), watch, &traces)
+}
+
+/// Bytes from which Classic McEliece's sampler rejects nothing, since rejections are public.
+fn first_try_randomness(seed: u64) -> Vec<u8> {
+    let mut positions: Vec<u16> = (0..3488).collect();
+    positions.shuffle(&mut StdRng::seed_from_u64(seed));
+    positions.iter().flat_map(|position| position.to_le_bytes()).collect()
+}
+
+pub fn compare(
+    subject: &str,
+    watch: Watch,
+    inputs: &[Vec<u8>],
+    work: &mut dyn FnMut(&[u8]),
+) -> Result<()> {
+    judge(subject, watch, &traces(watch, inputs, work)?)
+}
+
+fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
+    let subject = format!("{subject} on {}", codekem::backend());
+    ensure!(
+        traces.iter().all(|trace| *trace == traces[0]),
+        "{subject} depends on its secrets: {traces:?}"
+    );
+    let watched = if watch == Watch::Everything { "instructions" } else { "divisions" };
+    println!(
+        "trace: {subject}: the same {} {watched} for {} secrets",
+        traces[0].instructions,
+        traces.len()
+    );
+    Ok(())
+}
+
+/// Traces `work` on each input, always at the same address.
+pub fn traces(watch: Watch, inputs: &[Vec<u8>], work: &mut dyn FnMut(&[u8])) -> Result<Vec<Trace>> {
+    let mut place = inputs[0].clone();
+    // The first call detects the processor.
+    work(&place);
+    let mut traces = Vec::new();
+    for input in inputs {
+        place.copy_from_slice(input);
+        traces.push(trace(watch, &mut || work(&place))?);
+    }
+    Ok(traces)
+}
+
+/// A generator that gives out `bytes`.
+fn replay(mut bytes: &[u8]) -> impl CryptoRng {
+    FromFn(move |out: &mut [u8]| {
+        let next;
+        (next, bytes) = bytes.split_at(out.len());
+        out.copy_from_slice(next);
+    })
+}
