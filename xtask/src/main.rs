@@ -1,5 +1,6 @@
 //! The project's chores. Each installs the tools that it lacks, and says so first.
 
+mod aarch64;
 mod c;
 mod demo;
 mod files;

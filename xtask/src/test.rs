@@ -36,6 +36,7 @@ pub const PARTS: &[Part] = &[
     Part::new("constant-time", "timing leaks in the release build", constant_time).in_release(),
     Part::new("qemu64", "the release binary on a CPU without AVX2", qemu64).in_release(),
     Part::new("stack", "stack depth and wiping, unoptimised and in release", stack).in_release(),
+    Part::new("aarch64", "NEON and PMULL under QEMU", crate::aarch64::test).in_release(),
 ];
 
 /// Commands that select the same packages get the same features, and so share their builds.
@@ -131,13 +132,20 @@ fn stack(sh: &Shell) -> Result<()> {
 fn embedded(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --locked --package codekem --no-default-features --test no_alloc")
         .run()?;
-    let build = tools::cross_build(sh, "thumbv7em-none-eabihf")?;
-    Ok(build.args(["--locked", "--package", "codekem", "--no-default-features"]).run()?)
+    let build = || -> Result<_> {
+        let build = tools::cross_build(sh, "thumbv7em-none-eabihf")?;
+        Ok(build.args(["--locked", "--no-default-features", "--package", "codekem"]))
+    };
+    build()?.args(["--package", "codekem-device"]).run()?;
+    // The control: what does allocate must fail to build, and for that reason.
+    let control = build()?.args(["--features", "alloc"]).ignore_status().read_stderr()?;
+    ensure!(control.contains("extern crate alloc"), "`alloc` was not refused:\n{control}");
+    Ok(())
 }
 
 fn constant_time(sh: &Shell) -> Result<()> {
     if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        eprintln!("NOT RUN: the checks need Linux on x86-64");
+        eprintln!("NOT RUN: these checks need Linux on x86-64; the part aarch64 has its own");
         return Ok(());
     }
     tools::program(sh, "valgrind", "valgrind")?;

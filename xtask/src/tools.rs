@@ -78,9 +78,10 @@ pub fn conda(sh: &Shell, prefix: &Path, packages: &[&str]) -> Result<bool> {
     eprintln!("Installing {} from conda-forge into {}", packages.join(", "), prefix.display());
     let _lock = lock(sh, "conda")?;
     let channel = ["--override-channels", "--channel", "conda-forge"];
-    let create =
-        cmd!(sh, "{client} create --yes --quiet --prefix {prefix} {channel...} {packages...}");
-    create.ignore_stdout().run()?;
+    let verb = if prefix.join("conda-meta").is_dir() { "install" } else { "create" };
+    let install =
+        cmd!(sh, "{client} {verb} --yes --quiet --prefix {prefix} {channel...} {packages...}");
+    install.ignore_stdout().run()?;
     Ok(true)
 }
 
@@ -130,27 +131,48 @@ pub fn age(sh: &Shell) -> Result<PathBuf> {
     Ok(ours)
 }
 
-/// `cargo build` for a target without an operating system.
+/// Whether this toolchain has the libraries of a target.
+pub fn has_target(sh: &Shell, target: &str) -> Result<bool> {
+    Ok(Path::new(&cmd!(sh, "rustc --print target-libdir --target {target}").read()?).is_dir())
+}
+
+pub fn add_target(sh: &Shell, target: &str) -> Result<()> {
+    eprintln!("Installing {target} with rustup");
+    Ok(cmd!(sh, "rustup target add {target}").run()?)
+}
+
+/// The prefix of conda-forge's Rust, with its sources and the libraries of `target`. Gives `None`
+/// if that needs a conda client and there is none.
+pub fn conda_rust(sh: &Shell, target: Option<&str>) -> Result<Option<PathBuf>> {
+    let (prefix, _lock) = (target_dir(sh).join("tools/rust"), lock(sh, "rust")?);
+    let mut missing = Vec::new();
+    if !prefix.join("bin/cargo").is_file() {
+        missing.extend(["rust", "rust-src"].map(|name| format!("{name}={CONDA_RUST_VERSION}")));
+    }
+    if let Some(target) = target.filter(|name| !prefix.join("lib/rustlib").join(name).is_dir()) {
+        missing.push(format!("rust-std-{target}={CONDA_RUST_VERSION}"));
+    }
+    let missing = Vec::from_iter(missing.iter().map(String::as_str));
+    Ok((missing.is_empty() || conda(sh, &prefix, &missing)?).then_some(prefix))
+}
+
+/// `cargo build` for a target without an operating system or an allocator.
 ///
 /// If this toolchain lacks the target, conda-forge's builds `core` for it from source, which
 /// leaves the user's toolchain alone. With no conda client, rustup adds the target.
 pub fn cross_build<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
-    let libraries = cmd!(sh, "rustc --print target-libdir --target {target}").read()?;
-    if !Path::new(&libraries).is_dir() {
-        let prefix = target_dir(sh).join("tools/rust");
-        let packages = ["rust", "rust-src"].map(|name| format!("{name}={CONDA_RUST_VERSION}"));
-        if prefix.join("bin/cargo").is_file() || conda(sh, &prefix, &[&packages[0], &packages[1]])?
-        {
+    if !has_target(sh, target)? {
+        if let Some(prefix) = conda_rust(sh, None)? {
             let build = cmd!(sh, "{prefix}/bin/cargo build -Zbuild-std=core --target {target}");
             return Ok(build
                 .env("RUSTC", prefix.join("bin/rustc"))
                 .env("RUSTC_BOOTSTRAP", "1")
                 .env("CARGO_TARGET_DIR", target_dir(sh).join("cross")));
         }
-        eprintln!("Installing {target} with rustup");
-        cmd!(sh, "rustup target add {target}").run()?;
+        add_target(sh, target)?;
     }
-    Ok(cmd!(sh, "cargo build --target {target}"))
+    // rustup's targets come with `alloc`, so this hides it.
+    Ok(cmd!(sh, "cargo build --target {target}").env("RUSTFLAGS", "--extern alloc=forbidden"))
 }
 
 /// What the peers in `codekem-bench` need to compile.

@@ -102,11 +102,23 @@ mod stack {
 
     #[test]
     fn operations_leave_only_their_callers_frames() {
+        check_every_back_end(&Vec::from_iter(Scheme::all()));
+    }
+
+    /// The deepest recursions, and Classic McEliece in each field.
+    #[test]
+    #[ignore = "a share of the other test, for an emulator: cargo xtask test aarch64"]
+    fn emulated_operations_leave_only_their_callers_frames() {
+        let names = ["hqc-5", "bike-5", "mceliece348864f", "mceliece460896pcf"];
+        check_every_back_end(&names.map(|name| name.parse().unwrap()));
+    }
+
+    fn check_every_back_end(schemes: &[Scheme]) {
         assert!(litter(&mut || _ = black_box(&[black_box(1u8); 2048])) > 1024, "the control");
         let rng = &mut StdRng::seed_from_u64(1);
         for backend in codekem_arch::Backend::available() {
             backend.choose();
-            for scheme in Scheme::all() {
+            for &scheme in schemes {
                 let (pk, sk) = kem::generate(scheme, rng).unwrap();
                 let (prepared, (ct, _)) = (sk.prepare(), pk.encapsulate(rng).unwrap());
                 let identity = Identity::generate(scheme, rng).unwrap();
@@ -131,6 +143,7 @@ mod stack {
                     backend.name()
                 );
             }
+            println!("a clean stack on {}", codekem::backend());
         }
     }
 }

@@ -31,14 +31,28 @@ fn digest(backend: Backend, name: &str) -> String {
     hex::encode(digest.finalize())
 }
 
-#[test]
-fn all_twenty_sets_give_the_known_answers() {
+/// Checks the sets that `wanted` picks, says what passed, and gives their number.
+fn check_every_back_end(wanted: impl Fn(&str) -> bool) -> usize {
     let lines = include_str!("known-answers.txt").lines().filter(|line| !line.starts_with('#'));
-    let expected: Vec<_> = lines.map(|line| line.split_once(' ').unwrap()).collect();
-    assert_eq!(expected.len(), 20);
+    let answers = lines.map(|line| line.split_once(' ').unwrap());
+    let expected: Vec<_> = answers.filter(|(name, _)| wanted(name)).collect();
     for backend in Backend::available() {
         for (name, expected) in &expected {
             assert_eq!(digest(backend, name), *expected, "{name} on {}", backend.name());
+            println!("known answers of {name} on {}", backend.name());
         }
     }
+    expected.len()
+}
+
+#[test]
+fn all_twenty_sets_give_the_known_answers() {
+    assert_eq!(check_every_back_end(|_| true), 20);
+}
+
+#[test]
+#[ignore = "a share of the other test, for an emulator: cargo xtask test aarch64"]
+fn emulated_sets_give_the_known_answers() {
+    let sets = ["mceliece348864", "mceliece460896pcf", "mceliece6960119f"];
+    assert_eq!(check_every_back_end(|name| sets.contains(&name)), sets.len());
 }
