@@ -17,22 +17,26 @@ pub fn generate(
     assert_eq!((seed.len(), secret_key.len()), (Params::SEED_LEN, params.secret_key_len()));
     let (seed, sigma) = seed.split_at(SECRET_LEN);
     let ring = Ring::new(backend, params.r);
-    let blocks = 2 * params.sparse_blocks(1) + Ring::inversion_blocks(params.r);
-    Scratch::on_stack(blocks, &mut |mut scratch| {
+    let (blocks, sigma_out) = secret_key.split_at_mut(2 * params.public_key_len());
+    sigma_out.copy_from_slice(sigma);
+    Scratch::on_stack(params.sparse_blocks(1), &mut |mut scratch| {
         let (mut stream, positions) = (stream(seed), &mut [0; MAX_WEIGHT][..params.d]);
-        let (h0_out, rest) = secret_key.split_at_mut(params.public_key_len());
-        let (h1_out, sigma_out) = rest.split_at_mut(params.public_key_len());
-        sigma_out.copy_from_slice(sigma);
+        for h in blocks.chunks_exact_mut(params.public_key_len()) {
+            sample(backend, &mut stream, params.r, positions);
+            h.copy_from_slice(ring.bytes(ring.sparse(positions, &mut scratch.lend())));
+        }
+    });
+    self::public_key(backend, params, secret_key, public_key);
+}
 
+/// Writes h = h₁ / h₀, for a key that passed [`is_secret_key`].
+pub fn public_key(backend: Backend, params: &Params, secret_key: &[u8], public_key: &mut [u8]) {
+    let (ring, len) = (Ring::new(backend, params.r), params.public_key_len());
+    Scratch::on_stack(2 * ring.blocks() + Ring::inversion_blocks(params.r), &mut |mut scratch| {
         // An odd weight makes h₀ a unit, since 2 generates the units modulo r.
-        sample(backend, &mut stream, params.r, positions);
-        let (h0, inverse) = (ring.sparse(positions, &mut scratch), ring.zero(&mut scratch));
-        h0_out.copy_from_slice(ring.bytes(h0));
+        let (h0, inverse) = (ring.read(&secret_key[..len], &mut scratch), ring.zero(&mut scratch));
         ring.invert(params.period, h0, inverse, scratch.lend());
-
-        sample(backend, &mut stream, params.r, positions);
-        let (h1, h) = (ring.sparse(positions, &mut scratch), ring.zero(&mut scratch));
-        h1_out.copy_from_slice(ring.bytes(h1));
+        let (h1, h) = (ring.read(&secret_key[len..][..len], &mut scratch), ring.zero(&mut scratch));
         ring.add_product(h, h1, inverse, scratch);
         public_key.copy_from_slice(ring.bytes(h));
     });

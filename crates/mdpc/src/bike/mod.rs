@@ -7,7 +7,7 @@ mod keys;
 mod params;
 
 pub use kem::{decapsulate, encapsulate};
-pub use keys::{generate, has_clear_padding, is_secret_key, load_secret_key};
+pub use keys::{generate, has_clear_padding, is_secret_key, load_secret_key, public_key};
 pub use params::Params;
 
 use codekem_arch::{Backend, dispatch};
