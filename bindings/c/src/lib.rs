@@ -1,4 +1,4 @@
-//! codekem's C library for hosts. `header.rs` turns these modules' public items, with their
+//! codekem's C library for hosts. `header.rs` has cbindgen turn these modules' public items, with their
 //! comments, into `include/codekem.h`.
 //!
 //! Each operation reads its inputs and computes in memory of its own. Only when it holds no more

@@ -10,21 +10,33 @@ use std::io::Write;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
+    /// Success.
     Ok = 0,
+    /// A pointer is null.
     ErrorNull = 1,
+    /// An input or a buffer has the wrong length.
     ErrorLength = 2,
+    /// Two outputs overlap.
     ErrorOverlap = 3,
+    /// Unknown scheme.
     ErrorScheme = 4,
+    /// The input is for another revision of its scheme.
     ErrorRevision = 5,
+    /// The input is in an unknown version of its format.
     ErrorVersion = 6,
+    /// The input is not what it was given as.
     ErrorMalformed = 7,
+    /// The message is for a key of another scheme.
     ErrorWrongScheme = 8,
+    /// The message is for another key or context, or is damaged.
     ErrorUnopenable = 9,
+    /// The source of randomness failed.
     ErrorRandomness = 10,
+    /// Internal error in codekem.
     ErrorInternal = 11,
 }
 
-pub(crate) const TEXTS: &[(Status, &CStr)] = &[
+const TEXTS: &[(Status, &CStr)] = &[
     (Status::Ok, c"success"),
     (Status::ErrorNull, c"a pointer is null"),
     (Status::ErrorLength, c"an input or a buffer has the wrong length"),
