@@ -10,6 +10,7 @@ const STREAMS: usize = 6;
 
 /// A module with the ports of `ckem_bench_ports.svh`. What it does not reset starts at random.
 pub struct Bench {
+    program: PathBuf,
     harness: Child,
     state: PathBuf,
     /// The chance, in percent, that an input has a gap or an output is stalled in a cycle.
@@ -44,12 +45,21 @@ pub struct Timing {
 impl Bench {
     /// Builds the module if it has changed, starts it, and resets it for one cycle.
     pub fn new(module: &str, parameters: Parameters) -> Self {
+        Self::start(program(module, parameters))
+    }
+
+    /// Starts the same bench afresh, with no build.
+    pub fn another(&self) -> Self {
+        Self::start(self.program.clone())
+    }
+
+    fn start(program: PathBuf) -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let (program, count) = (program(module, parameters), COUNT.fetch_add(1, Ordering::Relaxed));
+        let count = COUNT.fetch_add(1, Ordering::Relaxed);
         let state = program.with_extension(format!("{}-{count}.state", std::process::id()));
-        let mut harness = Command::new(program);
+        let mut harness = Command::new(&program);
         let harness = harness.arg(&state).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut bench = Self { harness: harness.unwrap(), state, stalls: 0 };
+        let mut bench = Self { program, harness: harness.unwrap(), state, stalls: 0 };
         bench.reset();
         bench
     }

@@ -79,12 +79,13 @@ pub fn listen(path: &Path) -> io::Result<UnixListener> {
     UnixListener::bind(path)
 }
 
-/// Gives each client a core of its own, which ends with the connection.
-pub fn serve(clients: impl Iterator<Item = UnixStream>, parameters: Parameters) {
+/// Gives each client a new core like `model`, which ends with the connection.
+pub fn serve(clients: impl Iterator<Item = UnixStream>, model: &Simulated) {
     thread::scope(|scope| {
         for client in clients {
             scope.spawn(|| {
-                let served = socket::serve(client, &mut Simulated::new(parameters), |it| it.cycles);
+                let core = &mut Simulated { bench: model.bench.another(), cycles: 0 };
+                let served = socket::serve(client, core, |it| it.cycles);
                 served.unwrap_or_else(|error| eprintln!("a connection ended: {error}"));
             });
         }

@@ -21,11 +21,11 @@ pub fn run(socket: &Path, settings: &[String]) -> Result<(), String> {
     }
     objection("ckem_coprocessor_bench", &parameters).map_or(Ok(()), Err)?;
     eprintln!("Building the core");
-    Simulated::new(&parameters);
+    let model = Simulated::new(&parameters);
 
     let shown = socket.display();
     let listener = listen(socket).map_err(|error| format!("cannot listen on {shown}: {error}"))?;
     println!("{shown}");
-    serve(listener.incoming().flatten(), &parameters);
+    serve(listener.incoming().flatten(), &model);
     Ok(())
 }

@@ -6,7 +6,7 @@ use codekem_device::coprocessor::socket::Socket;
 use codekem_device::coprocessor::{Coprocessor, Register, Size, Status, Step, Stepwise};
 use codekem_goppa::research::patterson::Patterson;
 use codekem_math::{bits, polynomial::Polynomial};
-use codekem_rtl_check::coprocessor::{listen, serve};
+use codekem_rtl_check::coprocessor::{Simulated, listen, serve};
 use rand::rngs::StdRng;
 use std::{path::Path, thread, time::Duration};
 
@@ -142,7 +142,7 @@ fn the_library_decrypts_both_ways_through_the_socket() {
     assert_eq!(silent.to_string(), "the simulator does not answer");
     listener.accept().unwrap();
 
-    thread::spawn(move || serve(listener.incoming().flatten().take(1), SMALL));
+    thread::spawn(move || serve(listener.incoming().flatten().take(1), &Simulated::new(SMALL)));
     let core =
         &mut Coprocessor::new(Socket::connect(&path, Duration::from_secs(600)).unwrap()).unwrap();
     std::fs::remove_file(path).unwrap();
