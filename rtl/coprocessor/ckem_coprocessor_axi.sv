@@ -49,6 +49,10 @@ module ckem_coprocessor_axi
     output logic [ 7:0] m_axis_tdata,
     output logic        m_axis_tlast
 );
+  if (Preset < Area || Preset > Time) begin : gen_check_preset
+    $fatal(1, "Preset must be 0 for area, 1 for balanced or 2 for time.");
+  end
+
   logic clk_i, rst_i;
   assign clk_i = aclk;
   assign rst_i = !aresetn;

@@ -4,9 +4,9 @@
 // registers. The other units reach the registers through it. Cycles depend on no coefficient or
 // length, but addresses do.
 //
-//   g ─► reader ─────────┬─────────► ckem_euclid ─┬─► writer ◄─ in_*
-//        out_* ◄─────────┘        ┌─►             │
-//   f ─► reader ─► times a scalar ┴─► square, root┘
+// One reader gives the row g, also to `out_*`. Another gives f, which a scalar multiplies. The
+// writer takes what ckem_euclid makes of the two; or f itself, perhaps with each coefficient's
+// square or square root; or `in_*`.
 //
 //   rst_i, forget_i  the first ends a job, and the second makes every register zero
 //   start_i          a pulse for every job, also another unit's. `job_i` is then held

@@ -172,4 +172,6 @@ fn illegal_parameters_stop_elaboration() {
         let said = refusal("ckem_coprocessor_axi", &Vec::from_iter(parameters));
         assert!(said.contains(sentence), "{said}");
     }
+    let said = refusal("ckem_coprocessor_axi", &[SMALL, &[("Preset", 3)]].concat());
+    assert!(said.contains("Preset must be 0 for area"), "{said}");
 }
