@@ -34,6 +34,7 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
                                             lab, files, python, avr, m4, niederreiter-core,
                                             mdpc-core or coprocessor; --write also puts its tables
                                             in the docs
+       cargo xtask charts                   draw the charts of docs/performance.md from the tables
        cargo xtask table5                   measure the table and plot of docs/lab.md again
 
 parts:";
@@ -67,6 +68,7 @@ fn main() -> Result<ExitCode> {
             packages::run(&sh, ways)?
         }
         ["long"] => test::long(&sh)?,
+        ["charts"] => measure::charts(&sh)?,
         ["table5"] => table5::run(&sh)?,
         ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,
         ["simulate", "fpga"] => {

@@ -22,8 +22,14 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
     let tables = measure(sh, group)?;
     if write {
         sh.write_file(page, splice(&sh.read_file(page)?, group, &tables)?)?;
+        charts(sh)?;
     }
     Ok(())
+}
+
+/// Draws the manual's charts again from its tables.
+pub fn charts(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo run --quiet --locked --package codekem-manual").run()?)
 }
 
 /// Runs a chip's functions in its simulator, and gives their table.

@@ -26,6 +26,7 @@ impl Part {
 pub const PARTS: &[Part] = &[
     Part::new("lint", "rustfmt, clippy, rustdoc and ruff, with no warning allowed", lint),
     Part::new("unit", "all the tests that need no outside tool", unit),
+    Part::new("manual", "the manual's links, and its charts against its tables", manual),
     Part::new("c", "the C library for hosts as installed, and the examples", crate::c::test),
     Part::new("rtl", "the FPGA cores in Verilator", rtl),
     Part::new("firmware", "the AVR and Cortex-M4 in their simulators", firmware),
@@ -78,6 +79,10 @@ fn lint(sh: &Shell) -> Result<()> {
 fn unit(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --locked --all-features").run()?;
     Ok(cmd!(sh, "cargo test --locked --package xtask").run()?)
+}
+
+fn manual(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo test --locked --package codekem-manual --profile dev").run()?)
 }
 
 fn firmware(sh: &Shell) -> Result<()> {
