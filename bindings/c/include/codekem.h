@@ -27,199 +27,227 @@
 extern "C" {
 #endif
 
-/* ---- Errors. */
+// A public key that messages are sealed to.
+typedef struct codekem_recipient codekem_recipient;
 
-/* What a call came to. Later releases may add errors. */
-typedef enum codekem_status {
-    /* success */
+// What a call came to. Later releases may add errors.
+typedef enum {
+    // Success.
     CODEKEM_OK = 0,
-    /* a pointer is null */
+    // A pointer is null.
     CODEKEM_ERROR_NULL = 1,
-    /* an input or a buffer has the wrong length */
+    // An input or a buffer has the wrong length.
     CODEKEM_ERROR_LENGTH = 2,
-    /* two outputs overlap */
+    // Two outputs overlap.
     CODEKEM_ERROR_OVERLAP = 3,
-    /* unknown scheme */
+    // Unknown scheme.
     CODEKEM_ERROR_SCHEME = 4,
-    /* the input is for another revision of its scheme */
+    // The input is for another revision of its scheme.
     CODEKEM_ERROR_REVISION = 5,
-    /* the input is in an unknown version of its format */
+    // The input is in an unknown version of its format.
     CODEKEM_ERROR_VERSION = 6,
-    /* the input is not what it was given as */
+    // The input is not what it was given as.
     CODEKEM_ERROR_MALFORMED = 7,
-    /* the message is for a key of another scheme */
+    // The message is for a key of another scheme.
     CODEKEM_ERROR_WRONG_SCHEME = 8,
-    /* the message is for another key or context, or is damaged */
+    // The message is for another key or context, or is damaged.
     CODEKEM_ERROR_UNOPENABLE = 9,
-    /* the source of randomness failed */
+    // The source of randomness failed.
     CODEKEM_ERROR_RANDOMNESS = 10,
-    /* internal error in codekem */
-    CODEKEM_ERROR_INTERNAL = 11
+    // Internal error in codekem.
+    CODEKEM_ERROR_INTERNAL = 11,
 } codekem_status;
 
-/* A constant text for any status. */
-const char *codekem_status_text(int status);
+// An expanded identity, which opens messages.
+typedef struct codekem_keys codekem_keys;
 
-/* The cause of this thread's last failure, such as "the seed should have 32 bytes, but has 16".
- * The text lasts until the thread fails again, or ends. */
-const char *codekem_last_error(void);
+// A checked copy of a public key, with what encapsulation derives from it.
+typedef struct codekem_public_key codekem_public_key;
 
-/* ---- Schemes. */
+// A secret key in the form that decapsulates fastest.
+typedef struct codekem_secret_key codekem_secret_key;
 
-/* A row of the table of schemes. The library owns it, and may add fields: never copy one. */
-typedef struct codekem_scheme {
-    /* Such as "hqc-1". */
+// A row of the table of schemes. The library owns it, and may add fields: never copy one.
+typedef struct {
+    // Such as "hqc-1".
     const char *name;
-    /* The revision of the specification whose bytes this release gives. */
+    // The revision of the specification whose bytes this release gives.
     const char *revision;
-    /* How far the scheme can be relied on: "recommended" or "caution". */
+    // How far the scheme can be relied on: "recommended" or "caution".
     const char *trust;
-    /* The reason for that, in one line. */
+    // The reason for that, in one line.
     const char *reason;
-    /* The NIST security category that the designers claim: 1, 3 or 5. */
+    // The NIST security category that the designers claim: 1, 3 or 5.
     int category;
-    /* The bytes in each part of the bare KEM. */
+    // The bytes in each part of the bare KEM.
     size_t public_key_len;
     size_t secret_key_len;
     size_t ciphertext_len;
     size_t shared_secret_len;
     size_t seed_len;
-    /* The bytes in the keys for sealing. */
+    // The bytes in the keys for sealing.
     size_t identity_len;
     size_t recipient_len;
-    /* How much longer a sealed message is than its contents. */
+    // How much longer a sealed message is than its contents.
     size_t seal_overhead;
 } codekem_scheme;
 
-/* The scheme of this name, in any case, or NULL. To pass that NULL on is CODEKEM_ERROR_SCHEME. */
-const codekem_scheme *codekem_scheme_named(const char *name);
-
-/* The schemes in turn, from 0, and then NULL. */
-const codekem_scheme *codekem_scheme_at(size_t index);
-
-/* The release of the library that is linked. CODEKEM_VERSION is the header's. */
-const char *codekem_version(void);
-
-/* The name of the vector code that this processor runs, such as "avx2" or "portable". */
-const char *codekem_backend(void);
-
-/* ---- Bare KEMs, with the bytes that their specifications define. */
-
-/* A source of secret random bytes. It returns 0 if it wrote them all, and must not throw. */
+// A source of secret random bytes. It returns 0 if it wrote them all, and must not throw.
 typedef int (*codekem_random)(void *context, uint8_t *out, size_t len);
 
-/* Makes a new key pair. */
-codekem_status codekem_keypair(const codekem_scheme *scheme, uint8_t *public_key,
-                               size_t public_key_len, uint8_t *secret_key, size_t secret_key_len);
+// A constant text for any status.
+const char *codekem_status_text(int status);
 
-/* The key pair of a secret seed: the bytes that the specification's key generation would draw. */
-codekem_status codekem_keypair_from_seed(const codekem_scheme *scheme, uint8_t *public_key,
-                                         size_t public_key_len, uint8_t *secret_key,
-                                         size_t secret_key_len, const uint8_t *seed,
+// The cause of this thread's last failure, such as "the seed should have 32 bytes, but has 16".
+// The text lasts until the thread fails again, or ends.
+const char *codekem_last_error(void);
+
+// The scheme of this name, in any case, or NULL. To pass that NULL on is CODEKEM_ERROR_SCHEME.
+const codekem_scheme *codekem_scheme_named(const char *name);
+
+// The schemes in turn, from 0, and then NULL.
+const codekem_scheme *codekem_scheme_at(size_t index);
+
+// The release of the library that is linked. CODEKEM_VERSION is the header's.
+const char *codekem_version(void);
+
+// The name of the vector code that this processor runs, such as "avx2" or "portable".
+const char *codekem_backend(void);
+
+// Makes a new key pair.
+codekem_status codekem_keypair(const codekem_scheme *scheme,
+                               uint8_t *public_key,
+                               size_t public_key_len,
+                               uint8_t *secret_key,
+                               size_t secret_key_len);
+
+// The key pair of a secret seed: the bytes that the specification's key generation would draw.
+codekem_status codekem_keypair_from_seed(const codekem_scheme *scheme,
+                                         uint8_t *public_key,
+                                         size_t public_key_len,
+                                         uint8_t *secret_key,
+                                         size_t secret_key_len,
+                                         const uint8_t *seed,
                                          size_t seed_len);
 
-/* Makes a fresh secret, and the ciphertext that carries it to the key's owner. */
-codekem_status codekem_encapsulate(const codekem_scheme *scheme, uint8_t *ciphertext,
-                                   size_t ciphertext_len, uint8_t *shared_secret,
-                                   size_t shared_secret_len, const uint8_t *public_key,
+// Makes a fresh secret, and the ciphertext that carries it to the key's owner.
+codekem_status codekem_encapsulate(const codekem_scheme *scheme,
+                                   uint8_t *ciphertext,
+                                   size_t ciphertext_len,
+                                   uint8_t *shared_secret,
+                                   size_t shared_secret_len,
+                                   const uint8_t *public_key,
                                    size_t public_key_len);
 
-/* The same with your own randomness, which a seeded generator makes repeatable. `random` gets the
- * requests that the reference implementation makes of `randombytes`. `context` may be NULL. */
-codekem_status codekem_encapsulate_with(const codekem_scheme *scheme, uint8_t *ciphertext,
-                                        size_t ciphertext_len, uint8_t *shared_secret,
-                                        size_t shared_secret_len, const uint8_t *public_key,
-                                        size_t public_key_len, codekem_random random,
+// The same with your own randomness, which a seeded generator makes repeatable. `random` gets the
+// requests that the reference implementation makes of `randombytes`. `context` may be NULL.
+codekem_status codekem_encapsulate_with(const codekem_scheme *scheme,
+                                        uint8_t *ciphertext,
+                                        size_t ciphertext_len,
+                                        uint8_t *shared_secret,
+                                        size_t shared_secret_len,
+                                        const uint8_t *public_key,
+                                        size_t public_key_len,
+                                        codekem_random random,
                                         void *context);
 
-/* The secret that a ciphertext carries. A damaged ciphertext, or one for another key, is no error:
- * it yields an unrelated secret in the same time. Only set padding bits in mceliece6960119 are. */
-codekem_status codekem_decapsulate(const codekem_scheme *scheme, uint8_t *shared_secret,
-                                   size_t shared_secret_len, const uint8_t *ciphertext,
-                                   size_t ciphertext_len, const uint8_t *secret_key,
+// The secret that a ciphertext carries. A damaged ciphertext, or one for another key, is no error:
+// it yields an unrelated secret in the same time. Only set padding bits in mceliece6960119 are.
+codekem_status codekem_decapsulate(const codekem_scheme *scheme,
+                                   uint8_t *shared_secret,
+                                   size_t shared_secret_len,
+                                   const uint8_t *ciphertext,
+                                   size_t ciphertext_len,
+                                   const uint8_t *secret_key,
                                    size_t secret_key_len);
 
-/* ---- A KEM's keys, kept ready for many uses. */
+// Checks and copies a public key.
+codekem_status codekem_public_key_new(codekem_public_key **key,
+                                      const codekem_scheme *scheme,
+                                      const uint8_t *bytes,
+                                      size_t len);
 
-/* A checked copy of a public key, with what encapsulation derives from it. */
-typedef struct codekem_public_key codekem_public_key;
-
-/* A secret key in the form that decapsulates fastest. */
-typedef struct codekem_secret_key codekem_secret_key;
-
-/* Checks and copies a public key. */
-codekem_status codekem_public_key_new(codekem_public_key **key, const codekem_scheme *scheme,
-                                      const uint8_t *bytes, size_t len);
-
-/* As codekem_encapsulate. */
-codekem_status codekem_public_key_encapsulate(const codekem_public_key *key, uint8_t *ciphertext,
-                                              size_t ciphertext_len, uint8_t *shared_secret,
+// As codekem_encapsulate.
+codekem_status codekem_public_key_encapsulate(const codekem_public_key *key,
+                                              uint8_t *ciphertext,
+                                              size_t ciphertext_len,
+                                              uint8_t *shared_secret,
                                               size_t shared_secret_len);
 
-/* Frees a key, or ignores NULL. */
+// Frees a key, or ignores NULL.
 void codekem_public_key_free(codekem_public_key *key);
 
-/* Does once the work that every decapsulation under a key shares. `bytes` may then be wiped. */
-codekem_status codekem_secret_key_new(codekem_secret_key **key, const codekem_scheme *scheme,
-                                      const uint8_t *bytes, size_t len);
+// Does once the work that every decapsulation under a key shares. `bytes` may then be wiped.
+codekem_status codekem_secret_key_new(codekem_secret_key **key,
+                                      const codekem_scheme *scheme,
+                                      const uint8_t *bytes,
+                                      size_t len);
 
-/* As codekem_decapsulate. */
+// As codekem_decapsulate.
 codekem_status codekem_secret_key_decapsulate(const codekem_secret_key *key,
-                                              uint8_t *shared_secret, size_t shared_secret_len,
-                                              const uint8_t *ciphertext, size_t ciphertext_len);
+                                              uint8_t *shared_secret,
+                                              size_t shared_secret_len,
+                                              const uint8_t *ciphertext,
+                                              size_t ciphertext_len);
 
-/* Wipes and frees a key, or ignores NULL. */
+// Wipes and frees a key, or ignores NULL.
 void codekem_secret_key_free(codekem_secret_key *key);
 
-/* ---- Sealed messages, which pair the code-based KEM with ML-KEM-768 and X25519. */
-
-/* An expanded identity, which opens messages. */
-typedef struct codekem_keys codekem_keys;
-
-/* A public key that messages are sealed to. */
-typedef struct codekem_recipient codekem_recipient;
-
-/* Makes a new identity: the secret to store. It names its scheme and revision. */
-codekem_status codekem_identity_generate(const codekem_scheme *scheme, uint8_t *identity,
+// Makes a new identity: the secret to store. It names its scheme and revision.
+codekem_status codekem_identity_generate(const codekem_scheme *scheme,
+                                         uint8_t *identity,
                                          size_t identity_len);
 
-/* The identity of a secret, uniformly random seed, which has 32 bytes for every scheme. */
-codekem_status codekem_identity_from_seed(const codekem_scheme *scheme, uint8_t *identity,
-                                          size_t identity_len, const uint8_t *seed,
+// The identity of a secret, uniformly random seed, which has 32 bytes for every scheme.
+codekem_status codekem_identity_from_seed(const codekem_scheme *scheme,
+                                          uint8_t *identity,
+                                          size_t identity_len,
+                                          const uint8_t *seed,
                                           size_t seed_len);
 
-/* Expands an identity. This runs key generation, so keep the result while it is needed. */
+// Expands an identity. This runs key generation, so keep the result while it is needed.
 codekem_status codekem_keys_new(codekem_keys **keys, const uint8_t *identity, size_t identity_len);
 
-/* The public half, which belongs to the keys: do not free it. NULL gives NULL. */
+// The public half, which belongs to the keys: do not free it. NULL gives NULL.
 const codekem_recipient *codekem_keys_recipient(const codekem_keys *keys);
 
-/* Wipes and frees keys, or ignores NULL. */
+// Wipes and frees keys, or ignores NULL.
 void codekem_keys_free(codekem_keys *keys);
 
-/* Checks and copies what codekem_recipient_bytes gave. */
-codekem_status codekem_recipient_new(codekem_recipient **recipient, const uint8_t *bytes,
+// Checks and copies what codekem_recipient_bytes gave.
+codekem_status codekem_recipient_new(codekem_recipient **recipient,
+                                     const uint8_t *bytes,
                                      size_t len);
 
-/* The recipient's scheme. NULL gives NULL. */
+// The recipient's scheme. NULL gives NULL.
 const codekem_scheme *codekem_recipient_scheme(const codekem_recipient *recipient);
 
-/* The form to publish: `recipient_len` bytes, which belong to the recipient. NULL gives NULL. */
+// The form to publish: `recipient_len` bytes, which belong to the recipient. NULL gives NULL.
 const uint8_t *codekem_recipient_bytes(const codekem_recipient *recipient);
 
-/* Frees a recipient from codekem_recipient_new, or ignores NULL. */
+// Frees a recipient from codekem_recipient_new, or ignores NULL.
 void codekem_recipient_free(codekem_recipient *recipient);
 
-/* Encrypts a message into `seal_overhead` more bytes. `context` is authenticated but not stored:
- * opening needs the same one. Anyone who has the recipient can seal, so nothing proves who did. */
-codekem_status codekem_seal(const codekem_recipient *recipient, uint8_t *sealed, size_t capacity,
-                            size_t *sealed_len, const uint8_t *message, size_t message_len,
-                            const uint8_t *context, size_t context_len);
+// Encrypts a message into `seal_overhead` more bytes. `context` is authenticated but not stored:
+// opening needs the same one. Anyone who has the recipient can seal, so nothing proves who did.
+codekem_status codekem_seal(const codekem_recipient *recipient,
+                            uint8_t *sealed,
+                            size_t capacity,
+                            size_t *sealed_len,
+                            const uint8_t *message,
+                            size_t message_len,
+                            const uint8_t *context,
+                            size_t context_len);
 
-/* Decrypts a sealed message into `seal_overhead` fewer bytes. A failure releases none of them. */
-codekem_status codekem_open(const codekem_keys *keys, uint8_t *message, size_t capacity,
-                            size_t *message_len, const uint8_t *sealed, size_t sealed_len,
-                            const uint8_t *context, size_t context_len);
+// Decrypts a sealed message into `seal_overhead` fewer bytes. A failure releases none of them.
+codekem_status codekem_open(const codekem_keys *keys,
+                            uint8_t *message,
+                            size_t capacity,
+                            size_t *message_len,
+                            const uint8_t *sealed,
+                            size_t sealed_len,
+                            const uint8_t *context,
+                            size_t context_len);
 
 /* ---- NIST's interface for each scheme, named as in PQClean. Each function returns 0, or an
  * error's codekem_status. */
