@@ -33,6 +33,7 @@ pub const PARTS: &[Part] = &[
     Part::new("python", "the Python package, its types, and the lab on Dask", crate::python::test),
     Part::new("peers", "keys exchanged with other implementations", peers),
     Part::new("age", "files exchanged with stock age, both ways", age),
+    Part::new("crashes", "kills and a full disk at each system call", crashes),
     Part::new("embedded", "the library on a 32-bit chip, no allocator", embedded),
     Part::new("constant-time", "timing leaks in the release build", constant_time).in_release(),
     Part::new("qemu64", "the release binary on a CPU without AVX2", qemu64).in_release(),
@@ -109,6 +110,11 @@ fn age(sh: &Shell) -> Result<()> {
     tools::program(sh, "ssh-keygen", "openssh-client")?;
     let _age = sh.push_env("STOCK_AGE", tools::age(sh)?);
     ignored_tests(sh, &["--test", "command", "stock_age::"])
+}
+
+fn crashes(sh: &Shell) -> Result<()> {
+    tools::program(sh, "strace", "strace")?;
+    ignored_tests(sh, &["--test", "command", "crashes::"])
 }
 
 fn qemu64(sh: &Shell) -> Result<()> {

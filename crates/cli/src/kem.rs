@@ -46,7 +46,7 @@ pub fn write_encapsulation(ct: &Path, ciphertext: &[u8], secret: &[u8]) -> Resul
     output.write_all(ciphertext).with_context(|| cannot_write(ct))?;
     // A ciphertext whose secret was lost must not replace an old one.
     print_secret(secret)?;
-    output.commit().with_context(|| cannot_write(ct))
+    streams::commit(output, ct)
 }
 
 pub fn print_secret(secret: &[u8]) -> Result<()> {

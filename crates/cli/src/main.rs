@@ -9,6 +9,8 @@ mod keys;
 mod lab;
 mod list;
 mod research;
+#[cfg(unix)]
+mod signals;
 mod streams;
 mod terminal;
 
@@ -19,6 +21,8 @@ use std::process::ExitCode;
 use streams::{note, print};
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    signals::survive_size_limit();
     let outcome = match Command::try_parse() {
         Ok(command) => run(command),
         Err(error) if error.use_stderr() => error.exit(),

@@ -1,6 +1,8 @@
 //! The files and standard streams that arguments name.
 
 use crate::args::Usage;
+#[cfg(unix)]
+use crate::signals::undivided;
 use crate::terminal::TextOnly;
 use anyhow::{Context, Result, bail, ensure};
 use codekem_files::Output;
@@ -110,30 +112,37 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write to {}", path.display())
 }
 
-/// Starts a file that replaces any at `path` once it is committed.
+/// Starts a file that replaces any at `path` once it is given to [`commit`].
 pub fn create(path: &Path) -> Result<Output> {
-    let output = Output::create(path).with_context(|| cannot_write(path))?;
-    #[cfg(unix)]
-    if let Some(partial) = output.partial_path() {
-        remove_on_signal(partial.into())?;
-    }
-    Ok(output)
+    start(path, || Output::create(path))
 }
 
-#[cfg(unix)]
-fn remove_on_signal(path: std::path::PathBuf) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
-    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
-    let fatal = [SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up);
-    let mut signals = signal_hook::iterator::Signals::new(fatal)?;
-    let watch = move || {
-        for signal in &mut signals {
-            let _ = fs::remove_file(&path);
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
+fn start(path: &Path, open: impl FnOnce() -> io::Result<Output>) -> Result<Output> {
+    // A pipe gets no hidden file, and opening it waits for a reader.
+    let output = if path.exists() && !path.is_file() {
+        open()
+    } else {
+        undivided(|hidden| open().inspect(|it| hidden.extend(it.partial_path().map(Into::into))))
     };
-    std::thread::Builder::new().spawn(watch).map(drop)
+    output.with_context(|| cannot_write(path))
+}
+
+/// Gives the file its name.
+pub fn commit(output: Output, path: &Path) -> Result<()> {
+    // The disk may take long, and Ctrl-C must work meanwhile.
+    output.sync().and_then(|()| undivided(|_| output.commit())).with_context(|| cannot_write(path))
+}
+
+/// Writes a whole file, which replaces any at `path`.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut output = create(path)?;
+    output.write_all(bytes).with_context(|| cannot_write(path))?;
+    commit(output, path)
+}
+
+#[cfg(not(unix))]
+fn undivided<T>(step: impl FnOnce(&mut Vec<std::path::PathBuf>) -> T) -> T {
+    step(&mut Vec::new())
 }
 
 /// Has `run` write to `output` or standard output, and commits a file only on success. `run` is
@@ -148,7 +157,7 @@ pub fn deliver(
     if let Some(path) = output.filter(|path| !is_stdout(path)) {
         let mut file = create(path)?;
         run(&mut file, false, cannot_write(path))?;
-        return file.commit().with_context(|| cannot_write(path));
+        return commit(file, path);
     }
     let mut stdout = stdout()?;
     // Appending to the input would go on until the disk is full.
@@ -162,17 +171,19 @@ pub fn deliver(
 /// Writes a secret key and its public key: both or neither, and over nothing.
 pub fn write_key_pair(secret: (&Path, &[u8]), public: (&Path, &[u8])) -> Result<()> {
     let prepare = |(path, bytes): (&Path, &[u8]), private| {
-        let output = Output::create_new(path, private);
-        let written = output.and_then(|mut output| output.write_all(bytes).map(|()| output));
-        written.with_context(|| cannot_write(path))
+        let mut output = start(path, || Output::create_new(path, private))?;
+        let written = output.write_all(bytes).and_then(|()| output.sync());
+        written.map(|()| output).with_context(|| cannot_write(path))
     };
     let (secret_file, public_file) = (prepare(secret, true)?, prepare(public, false)?);
-    // The secret key goes first, since it is of use alone.
     let is_new = fs::symlink_metadata(secret.0).is_err();
-    secret_file.commit().with_context(|| cannot_write(secret.0))?;
-    public_file.commit().with_context(|| cannot_write(public.0)).inspect_err(|_| {
-        if is_new {
-            let _ = fs::remove_file(secret.0);
-        }
+    undivided(|_| {
+        // The secret key goes first, since it is of use alone.
+        secret_file.commit().with_context(|| cannot_write(secret.0))?;
+        public_file.commit().with_context(|| cannot_write(public.0)).inspect_err(|_| {
+            if is_new {
+                let _ = fs::remove_file(secret.0);
+            }
+        })
     })
 }

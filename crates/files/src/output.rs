@@ -10,6 +10,7 @@ use tempfile::TempPath;
 ///
 /// On Linux the file has no name at all meanwhile, so even a killed process leaves nothing.
 /// Elsewhere, and on file systems without `O_TMPFILE`, it has a [hidden one](Self::partial_path).
+/// So has a complete file, for the instant before it replaces an old one.
 ///
 /// Symbolic links are followed. Devices, pipes and names such as `/dev/stdout` cannot be
 /// replaced, and are written directly.
@@ -72,28 +73,36 @@ impl Output {
         self.pending.as_ref()?.partial.as_deref()
     }
 
-    /// Gives the file its name.
-    pub fn commit(self) -> io::Result<()> {
-        let Some(Pending { target, partial, may_replace }) = self.pending else { return Ok(()) };
+    /// Does now whatever waiting for the file's contents [`commit`](Self::commit) would do. A
+    /// program that holds back signals during the commit should call this first.
+    pub fn sync(&self) -> io::Result<()> {
         // Wait for the disk where a power cut could cost an old file or a new key, and where a
         // network file system may not have reported a full disk yet.
-        if partial.is_some() || !may_replace || target.exists() {
-            self.file.sync_all()?;
-        }
-        let partial = match partial {
-            Some(partial) => partial,
-            None => match unnamed::link(&self.file, &target) {
+        let must_wait =
+            |it: &Pending| it.partial.is_some() || !it.may_replace || it.target.exists();
+        if self.pending.as_ref().is_some_and(must_wait) { self.file.sync_all() } else { Ok(()) }
+    }
+
+    /// Gives the file its name.
+    pub fn commit(self) -> io::Result<()> {
+        self.sync()?;
+        let Some(Pending { target, partial, may_replace }) = self.pending else { return Ok(()) };
+        match (partial, may_replace) {
+            (Some(partial), true) => partial.persist(&target)?,
+            (Some(partial), false) => partial.persist_noclobber(&target)?,
+            (None, _) => match unnamed::link(&self.file, &target) {
+                // Only a rename replaces a file, and it needs a name to start from.
                 Err(error) if may_replace && error.kind() == ErrorKind::AlreadyExists => {
-                    hidden(&target, |path| unnamed::link(&self.file, path))?.1
+                    hidden(&target, |path| unnamed::link(&self.file, path))?.1.persist(&target)?
                 }
-                linked => return linked,
+                linked => linked?,
             },
-        };
-        let renamed = match may_replace {
-            true => partial.persist(&target),
-            false => partial.persist_noclobber(&target),
-        };
-        Ok(renamed?)
+        }
+        if !may_replace {
+            // A new key needs its name on the disk too. Not every directory can be asked.
+            let _ = File::open(directory(&target)).and_then(|directory| directory.sync_all());
+        }
+        Ok(())
     }
 }
 

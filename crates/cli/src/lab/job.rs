@@ -3,13 +3,12 @@
 use super::args::{Keep, Running};
 use super::results::Kept;
 use crate::args::Usage;
-use crate::streams::{cannot_write, is_standard, note};
+use crate::streams::{self, is_standard, note};
 use crate::terminal::Progress;
 use anyhow::{Context, Result, ensure};
-use codekem_files::Output;
 use codekem_lab::{Checkpoint, Experiment, Point};
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -84,13 +83,10 @@ impl<'a> Job<'a> {
     fn save(&mut self) -> Result<()> {
         let Some(path) = &self.running.checkpoint else { return Ok(()) };
         let began = Instant::now();
-        let saved = Output::create(path).and_then(|mut output| {
-            output.write_all(&self.state.to_bytes())?;
-            output.commit()
-        });
+        let saved = streams::replace(path, &self.state.to_bytes());
         // However many the points, and however slow the disk, saving takes a small share.
         self.due = Instant::now() + SAVE_EVERY.max(20 * began.elapsed());
-        saved.with_context(|| cannot_write(path))
+        saved
     }
 }
 

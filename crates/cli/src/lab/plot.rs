@@ -3,13 +3,12 @@
 use super::args::{Axis, Plot};
 use super::curves::{self, Curve};
 use super::results;
-use crate::streams::{self, cannot_write, is_standard, print};
-use anyhow::{Context, Result, ensure};
+use crate::streams::{self, is_standard, print};
+use anyhow::{Result, ensure};
 use codekem_lab::Point;
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use std::io::Write;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 /// Its height is the rate's logarithm.
@@ -38,8 +37,7 @@ pub fn run(args: Plot) -> Result<()> {
     let svg = draw(&points, args.against.unwrap_or_else(|| Axis::of(&points)))?;
 
     let Some(path) = output else { return print(svg) };
-    let mut file = streams::create(path)?;
-    file.write_all(svg.as_bytes()).and_then(|()| file.commit()).with_context(|| cannot_write(path))
+    streams::replace(path, svg.as_bytes())
 }
 
 fn draw(points: &[Point], axis: Axis) -> Result<String> {

@@ -57,7 +57,7 @@ impl<'a> Kept<'a> {
     pub fn write(self, points: &[Point]) -> Result<()> {
         let Some((path, mut output)) = self.0 else { return Ok(()) };
         let text: String = points.iter().map(|point| point.to_json() + "\n").collect();
-        let written = output.write_all(text.as_bytes()).and_then(|()| output.commit());
-        written.with_context(|| cannot_write(path))
+        output.write_all(text.as_bytes()).with_context(|| cannot_write(path))?;
+        streams::commit(output, path)
     }
 }

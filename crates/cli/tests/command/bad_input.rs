@@ -107,7 +107,7 @@ fn a_full_disk_or_a_closed_pipe_is_an_error() {
         sandbox.refuses(1, &format!("codekem {arguments} > /dev/full"), "No space left");
     }
     // A limit on the size of files fails a write to a regular file, as a full disk does.
-    let limited = "trap '' XFSZ; ulimit -f 100; codekem";
+    let limited = "ulimit -f 100; codekem";
     for arguments in streaming {
         sandbox.refuses(1, &format!("codekem {arguments} | true"), "Broken pipe");
         sandbox.refuses(1, &format!("codekem {arguments} -o /dev/full"), "No space left");

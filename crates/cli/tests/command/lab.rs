@@ -126,7 +126,7 @@ fn a_wrong_checkpoint_is_refused_and_a_failed_write_loses_nothing() {
         sandbox.refuses(status, &format!("{dfr} {flags}"), message);
     }
     for flags in ["--checkpoint state", "--seed 2 -o results"] {
-        let script = format!("trap '' XFSZ; ulimit -f 1; {dfr} {flags}");
+        let script = format!("ulimit -f 1; {dfr} {flags}");
         sandbox.refuses(1, &script, "File too large");
     }
 }

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod coprocessor;
+mod crashes;
 mod device;
 mod everyday;
 mod kem;

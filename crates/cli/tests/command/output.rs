@@ -1,9 +1,6 @@
 //! What `-o` does to the file system.
 
 use crate::Sandbox;
-use std::io::Write;
-use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
 
 #[test]
 fn a_file_can_be_its_own_output_and_keeps_its_permissions() {
@@ -27,25 +24,4 @@ fn links_are_followed_and_streams_are_written_in_place() {
         cp plain twice; decrypt /dev/fd/3 3>> twice; cat plain plain | cmp - twice
         ln -s loop loop");
     sandbox.refuses(1, "codekem decrypt -i alice.key -o loop plain.age", "symbolic links");
-}
-
-#[test]
-fn a_signal_leaves_nothing_behind() {
-    let sandbox = Sandbox::new();
-    sandbox.write("old", "precious");
-    let before = sandbox.snapshot();
-    let runs =
-        [("encrypt -R alice.pub -o new", "plain"), ("decrypt -i alice.key -o old", "plain.age")];
-    for (arguments, input) in runs {
-        for signal in [9, 15] {
-            let mut command = sandbox.command(&format!("exec codekem {arguments}"));
-            let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
-            // A pipe holds little, so once this returns, output has been written.
-            let mut pipe = child.stdin.take().unwrap();
-            pipe.write_all(&sandbox.read(input)).unwrap();
-            sandbox.ok(&format!("kill -{signal} {}", child.id()));
-            assert_eq!(child.wait().unwrap().signal(), Some(signal));
-            assert!(sandbox.snapshot() == before);
-        }
-    }
 }
