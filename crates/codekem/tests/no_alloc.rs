@@ -3,10 +3,16 @@
 
 use codekem::kem::{self, Buffers};
 use codekem::{Error, Identity, Scheme, open_into, seal_into};
-use rand::{SeedableRng, rngs::StdRng};
+use codekem_kat::Drbg;
+use sha2::{Digest, Sha256};
 
-fn exchange(scheme: Scheme) -> Result<(), Error> {
-    let rng = &mut StdRng::seed_from_u64(1);
+/// Of an identity and a message sealed to it, in each of the first 26 schemes. This never changes:
+/// a name and its revision stand for the same bytes in every release, with any features.
+const FROZEN: &str = "252e9e287bfb2745fa91440bb5fdc24300b1a11d1df8989581a15e15186ca7e3";
+
+/// Gives the stored forms.
+fn exchange(scheme: Scheme) -> Result<Vec<u8>, Error> {
+    let rng = &mut Drbg::new(&[1; 48]);
     let lengths = [
         scheme.recipient_len(),
         scheme.secret_key_len(),
@@ -19,7 +25,8 @@ fn exchange(scheme: Scheme) -> Result<(), Error> {
         let sent = pk.encapsulate_into(rng, out)?;
         assert_eq!(sk.decapsulate(&out[..scheme.ciphertext_len()])?, sent);
     }
-    let keys = Identity::generate(scheme, rng)?.expand_in(Buffers { public, secret, scratch })?;
+    let identity = Identity::generate(scheme, rng)?;
+    let keys = identity.expand_in(Buffers { public, secret, scratch })?;
     let sealed = seal_into(keys.recipient(), b"hello", b"", rng, out)?;
     assert_eq!(open_into(&keys, sealed, b"", &mut [0; 5])?, b"hello");
 
@@ -28,14 +35,15 @@ fn exchange(scheme: Scheme) -> Result<(), Error> {
         kem::Encapsulator::new(scheme, rng).err(),
         (!streams).then_some(Error::NeedsAllocator)
     );
-    Ok(())
+    Ok([identity.as_bytes(), sealed].concat())
 }
 
 #[test]
 fn every_scheme_works_in_the_callers_buffers() {
-    for scheme in Scheme::all() {
+    let stored = Vec::from_iter(Scheme::all().map(|scheme| {
         let thread =
             std::thread::Builder::new().stack_size(192 << 10).spawn(move || exchange(scheme));
-        assert_eq!(thread.unwrap().join().unwrap(), Ok(()));
-    }
+        thread.unwrap().join().unwrap().unwrap()
+    }));
+    assert_eq!(hex::encode(Sha256::digest(stored[..26].concat())), FROZEN);
 }

@@ -4,14 +4,20 @@
 
 use codekem::{Identity, Scheme, kem};
 use rand::{SeedableRng, rngs::StdRng};
+use shake::{ExtendableOutput, Shake256};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
+use std::mem::ManuallyDrop;
 
 /// Counts, for each thread, the blocks that are freed while they hold anything but zeros.
 struct Watchful;
 
-thread_local!(static DIRTY: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static DIRTY: Cell<usize> = const { Cell::new(0) };
+    /// If set, only blocks that hold these bytes count.
+    static SOUGHT: Cell<Option<[u8; 16]>> = const { Cell::new(None) };
+}
 
 // SAFETY: every call goes to the system's allocator.
 unsafe impl GlobalAlloc for Watchful {
@@ -23,7 +29,11 @@ unsafe impl GlobalAlloc for Watchful {
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the block is still allocated, and was zeroed when it was made.
         unsafe {
-            let dirty = (0..layout.size()).any(|i| block.add(i).read_volatile() != 0);
+            let dirty = match SOUGHT.get() {
+                None => (0..layout.size()).any(|i| block.add(i).read_volatile() != 0),
+                Some(sought) => (0..layout.size().saturating_sub(15))
+                    .any(|i| block.add(i).cast::<[u8; 16]>().read_volatile() == sought),
+            };
             DIRTY.set(DIRTY.get() + usize::from(dirty));
             System.dealloc(block, layout)
         }
@@ -71,6 +81,33 @@ fn check_freed_memory(scheme: Scheme) {
     let cached = usize::from(!scheme.name().starts_with("mceliece"));
     assert_eq!(dirty_blocks(|| sk.into_owned()), cached, "just the box that points to the cache");
     assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), x_wing_opening);
+}
+
+/// The value must hold the secret until it is dropped, and no longer.
+#[track_caller]
+fn check_boxed<T>(make: impl Fn() -> T, secret: &[u8]) {
+    let (kept, dropped) = (Box::new(ManuallyDrop::new(make())), Box::new(make()));
+    SOUGHT.set(secret.first_chunk().copied());
+    let found = [dirty_blocks(|| kept), dirty_blocks(|| dropped)];
+    SOUGHT.set(None);
+    assert_eq!(found, [1, 0], "{}", std::any::type_name::<T>());
+}
+
+#[test]
+fn secrets_held_inline_are_wiped_on_drop() {
+    let (scheme, seed) = (Scheme::DEFAULT, [0xa7; 32]);
+    let rng = || codekem_kat::FromFn(|bytes: &mut [u8]| bytes.fill(0xa7));
+    check_boxed(|| Identity::from_seed(scheme, &seed), &seed);
+    check_boxed(|| kem::Encapsulator::new(scheme, &mut rng()).unwrap(), &seed);
+
+    let (pk, _) = kem::from_seed(scheme, &seed).unwrap();
+    let shared = || pk.encapsulate(&mut rng()).unwrap().1;
+    check_boxed(shared, shared().as_bytes());
+
+    // X-Wing's seed, as `docs/formats.md` derives it.
+    let (identity, mut x_wing) = (Identity::from_seed(scheme, &seed), [0; 32]);
+    Shake256::digest_xof([b"codekem seed\0x-wing\0", identity.as_bytes()].concat(), &mut x_wing);
+    check_boxed(|| identity.expand(), &x_wing);
 }
 
 /// The stack is wiped to a depth that is set for release builds.

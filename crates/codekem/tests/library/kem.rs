@@ -217,6 +217,8 @@ fn rustcrypto_traits_give_the_same_bytes() {
             (ek.encapsulate_with_rng(&mut rng()), pk.encapsulate(&mut rng()).unwrap());
         assert_eq!((&ct[..], &ss[..]), (&expected.0[..], expected.1.as_bytes()));
         assert_eq!(dk.try_decapsulate(&ct), Ok(ss));
+        let shown = "DecapsulationKey(PreparedKey { scheme: mceliece348864f, .. })";
+        assert_eq!(format!("{dk:?}"), shown);
     };
     std::thread::Builder::new().stack_size(16 << 20).spawn(test).unwrap().join().unwrap();
 }

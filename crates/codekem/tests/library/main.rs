@@ -1,6 +1,7 @@
 //! The public interface, as its users meet it.
 
 mod kem;
+mod pitfalls;
 mod quasi_cyclic;
 #[cfg(feature = "research")]
 mod research;
