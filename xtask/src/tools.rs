@@ -58,7 +58,8 @@ fn apt_install(sh: &Shell, package: &str) -> Result<()> {
     // Standard output is for results.
     let script = format!("{apt} update >&2 && {apt} install --no-install-recommends {package} >&2");
     let installed = cmd!(sh, "env {sudo...} sh -c {script}").run();
-    installed.with_context(|| format!("cannot install {package}"))
+    installed
+        .with_context(|| format!("cannot install {package}: have root install it, then try again"))
 }
 
 /// Adds a part of the Rust toolchain, such as `clippy`, unless its subcommand runs.
