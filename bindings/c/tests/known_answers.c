@@ -56,8 +56,8 @@ static void add_digest(transcript *t, const uint8_t *bytes, size_t len) {
     add(t, SHA256(bytes, len, digest), 32);
 }
 
-/* Checks that the first digest in `pinned` is the transcript's, and returns what follows it. */
-static const char *check_digest(transcript *t, const char *pinned) {
+/* Checks that the first digest in `pinned` is the transcript's. */
+static void check_digest(transcript *t, const char *pinned) {
     uint8_t digest[32];
     char hex[65];
     SHA256(t->bytes, t->len, digest);
@@ -69,7 +69,6 @@ static const char *check_digest(transcript *t, const char *pinned) {
     }
     CHECK(strncmp(pinned, hex, 64) == 0);
     t->len = 0;
-    return pinned + 64;
 }
 
 /* Decapsulates from the key's bytes and from a kept key. */
@@ -135,7 +134,8 @@ static void quasi_cyclic(exchange *e, const char *pinned) {
             add_rejection(&rejections, e, strtoul(flips + 1, &flips, 10));
         }
     }
-    check_digest(&rejections, check_digest(&records, pinned));
+    check_digest(&records, pinned);
+    check_digest(&rejections, strchr(pinned, ']'));
 }
 
 void known_answers(void) {
