@@ -61,14 +61,16 @@ impl Checkpoint {
 }
 
 /// Checks the first line, and gives the rest.
-fn body(bytes: &[u8]) -> Result<&str, Error> {
+fn body(bytes: &[u8]) -> Result<String, Error> {
     let rest = bytes.strip_prefix(LABEL.as_bytes()).ok_or(Error::NotCheckpoint)?;
     let rest = str::from_utf8(rest).map_err(|_| Error::Damaged)?;
+    // Git on Windows, or a transfer as text, changes the line ends.
+    let rest = rest.replace("\r\n", "\n");
     let (version, rest) = rest.split_once(' ').ok_or(Error::Damaged)?;
     let version = version.parse().map_err(|_| Error::Damaged)?;
     if version != VERSION {
         return Err(Error::Version(version));
     }
     let (digest, body) = rest.split_once('\n').ok_or(Error::Damaged)?;
-    (digest == hex::encode(Sha256::digest(body))).then_some(body).ok_or(Error::Damaged)
+    (digest == hex::encode(Sha256::digest(body))).then(|| body.into()).ok_or(Error::Damaged)
 }

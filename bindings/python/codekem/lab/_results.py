@@ -69,7 +69,7 @@ def _read(name: str) -> Iterator[Result]:
             try:
                 if len(line) == _MAX_LINE_MIB << 20:
                     raise InvalidInput(f"it is longer than {_MAX_LINE_MIB} MiB")
-                if text := line.decode().strip():
+                if text := line.decode("utf-8-sig").strip():
                     yield from_line(_native.merge([text])[0])
             except (InvalidInput, UnicodeDecodeError) as error:
                 raise InvalidInput(f"{name}, line {number}: {error}") from None

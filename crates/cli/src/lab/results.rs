@@ -6,6 +6,7 @@ use crate::streams::{self, Input, cannot_write, is_standard};
 use anyhow::{Context, Result, ensure};
 use codekem_files::Output;
 use codekem_lab::Point;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 
@@ -19,7 +20,9 @@ pub fn read(from: &Results) -> Result<Vec<Point>> {
         let Input { name, file } = Input::open(path)?;
         ensure!(!file.is_terminal(), Usage("name the files of results, or pipe them in"));
         let before = points.len();
-        let mut reader = BufReader::new(file);
+        // Windows' editors and shells add a byte-order mark, or write UTF-16.
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file);
+        let mut reader = BufReader::new(text);
         for number in 1_u64.. {
             let mut line = Vec::new();
             let read = reader.by_ref().take(MAX_LINE_MIB << 20).read_until(b'\n', &mut line);
@@ -36,7 +39,8 @@ pub fn read(from: &Results) -> Result<Vec<Point>> {
 
 fn parse(line: &[u8]) -> Result<Option<Point>> {
     ensure!((line.len() as u64) < MAX_LINE_MIB << 20, "it is longer than {MAX_LINE_MIB} MiB");
-    let line = str::from_utf8(line).context("it is not text")?.trim();
+    let line = str::from_utf8(line).context("it is not text")?;
+    let line = line.trim_start_matches('\u{feff}').trim();
     if line.is_empty() {
         return Ok(None);
     }

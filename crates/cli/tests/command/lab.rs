@@ -81,6 +81,19 @@ fn ranges_run_apart_and_merge_and_a_failure_replays() {
 }
 
 #[test]
+fn results_saved_on_windows_merge() {
+    let sandbox = empty();
+    let results = sandbox.ok(&format!("{DFR} --t 20,22 --decoder D --trials 10 --json"));
+    // As if each line had been a file of its own.
+    let marked = results.lines().map(|line| format!("\u{feff}{line}\r\n")).collect::<String>();
+    let utf_16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [marked.as_bytes(), &utf_16] {
+        sandbox.write("saved", bytes);
+        assert_eq!(sandbox.ok("codekem lab merge --json saved"), results);
+    }
+}
+
+#[test]
 fn a_killed_run_resumes_to_the_same_result() {
     let sandbox = empty();
     // The job is endless, so that the kill comes in mid-run on any machine.

@@ -59,6 +59,8 @@ fn a_stored_checkpoint_resumes() {
     let job = job();
     let checkpoint = Checkpoint::resume(CHECKPOINT, &job, 0..30_000).unwrap();
     assert_eq!(checkpoint.to_bytes(), CHECKPOINT);
+    let from_windows = str::from_utf8(CHECKPOINT).unwrap().replace('\n', "\r\n");
+    assert_eq!(Checkpoint::resume(from_windows.as_bytes(), &job, 0..30_000).unwrap(), checkpoint);
     let is_partial = |(point, _): &(Point, _)| (1..30_000).contains(&point.trials());
     let (mut point, experiment) = checkpoint.points.into_iter().zip(job).find(is_partial).unwrap();
     for range in point.missing(0..30_000) {
