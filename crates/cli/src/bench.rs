@@ -1,7 +1,7 @@
 //! `bench`: the median time of each KEM operation, on one thread.
 
-use crate::list::table;
 use crate::streams::print;
+use crate::table::table;
 use crate::terminal::Progress;
 use anyhow::Result;
 use codekem::{Scheme, SysRng, kem};

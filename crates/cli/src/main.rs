@@ -12,6 +12,7 @@ mod research;
 #[cfg(unix)]
 mod signals;
 mod streams;
+mod table;
 mod terminal;
 
 use anyhow::{Context, Result};

@@ -52,6 +52,7 @@ pub const INTERNAL: u8 = 0x9a;
 
 /// What a job does. Each has this number in [`START`], and this bit in a scheme's description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Operation {
     /// Makes a public key and its secret key.
     Keygen = 0,
@@ -70,8 +71,8 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// Every operation.
-    pub const ALL: [Self; 7] = [
+    #[cfg(feature = "std")]
+    pub(crate) const ALL: [Self; 7] = [
         Self::Keygen,
         Self::Encrypt,
         Self::Decrypt,

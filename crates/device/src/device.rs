@@ -14,6 +14,7 @@ const RANDOM_REQUESTS: usize = 4096;
 
 /// What a device says of itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Identity {
     /// Its name, such as `STM32F417`.
     pub name: String,
@@ -29,6 +30,7 @@ pub struct Identity {
 
 /// A scheme that a device has.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Offer {
     /// The scheme's name.
     pub scheme: String,
@@ -37,6 +39,7 @@ pub struct Offer {
 }
 
 /// One operation, from its input to its output.
+#[non_exhaustive]
 pub struct Job<'a> {
     /// The scheme, as the device names it.
     pub scheme: &'a str,
@@ -50,7 +53,14 @@ pub struct Job<'a> {
     /// else this machine's.
     pub random: Option<&'a mut dyn Read>,
     /// Told of each piece of input that the device has taken.
-    pub on_input: &'a mut dyn FnMut(usize),
+    pub on_input: Option<&'a mut dyn FnMut(usize)>,
+}
+
+impl<'a> Job<'a> {
+    /// A job with the default randomness, which nobody watches.
+    pub fn new(scheme: &'a str, operation: Operation, input: &'a [u8], max_output: usize) -> Self {
+        Self { scheme, operation, input, max_output, random: None, on_input: None }
+    }
 }
 
 /// A device on a serial port.
@@ -128,7 +138,7 @@ impl Device {
                     let split = job.input.split_at_checked(self.wanted(count)?);
                     let (piece, rest) = split.ok_or(Error::Protocol("it wants too much input"))?;
                     job.input = rest;
-                    (job.on_input)(piece.len());
+                    job.on_input.iter_mut().for_each(|on_input| on_input(piece.len()));
                     self.link.exchange(code::INPUT, piece)?
                 }
                 (code::WANT_RANDOM, count) => {

@@ -15,6 +15,7 @@ pub enum Error {
     /// The port failed or was closed.
     Port(io::Error),
     /// A request had no reply.
+    #[non_exhaustive]
     Timeout {
         /// How long it waited.
         after: Duration,

@@ -13,6 +13,7 @@ const BUFFER: usize = 64 << 10;
 
 /// How an encrypted file is written. Both are recognised on reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// The age format as it is.
     Binary,

@@ -83,7 +83,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// Names the keys and ciphertexts of the research schemes, which age files never use.
+    /// Names the keys and ciphertexts of the research schemes, which age files never use. Their
+    /// prefix is frozen, and taking it from `codekem` would build those schemes for every user.
     pub(crate) fn refuse_research(start: &[u8]) -> Result<(), Self> {
         match start.starts_with(b"codekem-research/") {
             true => Err(Self::other("it is of a research scheme, for `codekem research` alone")),

@@ -5,6 +5,7 @@ use crate::identity::Identity;
 use crate::keyfile::KeyFile;
 use crate::recipient::Recipient;
 use crate::{Error, Format, Result, armor, pipeline, stanza};
+use base16ct::lower::encode_string as hex;
 use sha2::{Digest, Sha256};
 use std::io::Read;
 use zeroize::Zeroizing;
@@ -35,7 +36,7 @@ fn encrypted(input: impl Read + Send) -> Result<String> {
         "type: encrypted file\nformat: age v1{}\nrecipients: {}\nfingerprint: {}\n",
         if format == Format::Armored { ", armored" } else { "" },
         stanza::describe(&header.stanzas),
-        hex::encode(header.fingerprint()),
+        hex(&header.fingerprint()),
     ))
 }
 
@@ -52,6 +53,7 @@ fn any_key(text: &str) -> Result<String> {
 fn secret(identity: &Identity) -> Result<String> {
     let details = match identity {
         Identity::Plugin(key) => format!("scheme: age-plugin-{}\n", key.plugin()),
+        Identity::Codekem(keys) => our_details(keys.get().recipient()),
         key => details(&key.public_line()?)?,
     };
     Ok(format!("type: secret key\n{details}"))
@@ -60,17 +62,17 @@ fn secret(identity: &Identity) -> Result<String> {
 /// The lines that a public key and its secret key share.
 fn details(line: &str) -> Result<String> {
     let kind = match Recipient::parse(line)? {
-        Recipient::Codekem(key) => {
-            let (scheme, fingerprint) = (key.scheme(), hex::encode(key.fingerprint()));
-            let (revision, trust) = (scheme.revision(), scheme.trust());
-            return Ok(format!(
-                "scheme: {scheme}\nrevision: {revision}\ntrust: {trust}\nfingerprint: {fingerprint}\n"
-            ));
-        }
+        Recipient::Codekem(key) => return Ok(our_details(&key)),
         Recipient::Age(kind, _) => kind.into(),
         Recipient::Plugin(key) => format!("age-plugin-{}", key.plugin()),
     };
     // Case does not count in Bech32, but does in an SSH key's Base64.
     let line = if line.contains(' ') { line.into() } else { line.to_ascii_lowercase() };
-    Ok(format!("scheme: {kind}\nfingerprint: {}\n", hex::encode(Sha256::digest(line))))
+    Ok(format!("scheme: {kind}\nfingerprint: {}\n", hex(&Sha256::digest(line))))
+}
+
+fn our_details(key: &codekem::Recipient) -> String {
+    let (scheme, fingerprint) = (key.scheme(), hex(&key.fingerprint()));
+    let (revision, trust) = (scheme.revision(), scheme.trust());
+    format!("scheme: {scheme}\nrevision: {revision}\ntrust: {trust}\nfingerprint: {fingerprint}\n")
 }

@@ -16,6 +16,7 @@ use zeroize::Zeroizing;
 
 /// Runs one state machine of the age plugin protocol, `recipient-v1` or `identity-v1`, on
 /// standard input and output. Bad keys and stanzas are reported to the client, not to the caller.
+#[doc(hidden)]
 pub fn serve_plugin(state_machine: &str) -> io::Result<()> {
     let mut connection = Connection::accept();
     let outcome = match state_machine {

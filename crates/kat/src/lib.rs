@@ -1,5 +1,7 @@
 //! The generator behind NIST's known-answer files: AES-256 CTR_DRBG (SP 800-90A) with no
 //! derivation function. Its seeds are public, so it must never make a real key.
+//!
+//! This crate is a part of `codekem` and has no stable API of its own.
 
 #![no_std]
 

@@ -3,6 +3,7 @@
 
 use crate::record::VERSION;
 use crate::{Error, Experiment, Point, ranges};
+use base16ct::lower::encode_string as hex;
 use sha2::{Digest, Sha256};
 use std::ops::Range;
 
@@ -28,7 +29,7 @@ impl Checkpoint {
     /// The bytes to store.
     pub fn to_bytes(&self) -> Vec<u8> {
         let body: String = self.points.iter().map(|point| point.to_json() + "\n").collect();
-        format!("{LABEL}{VERSION} {}\n{body}", hex::encode(Sha256::digest(&body))).into_bytes()
+        format!("{LABEL}{VERSION} {}\n{body}", hex(&Sha256::digest(&body))).into_bytes()
     }
 
     /// Reads the checkpoint of a job with these experiments. Its trials must lie within `trials`,
@@ -72,5 +73,5 @@ fn body(bytes: &[u8]) -> Result<String, Error> {
         return Err(Error::Version(version));
     }
     let (digest, body) = rest.split_once('\n').ok_or(Error::Damaged)?;
-    (digest == hex::encode(Sha256::digest(body))).then(|| body.into()).ok_or(Error::Damaged)
+    (digest == hex(&Sha256::digest(body))).then(|| body.into()).ok_or(Error::Damaged)
 }

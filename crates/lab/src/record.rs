@@ -4,7 +4,7 @@ use crate::interval::CONFIDENCE;
 use crate::point::{KEPT_FAILURES, Tally};
 use crate::ranges::Ranges;
 use crate::setup::check_name;
-use crate::{Error, Params, Point, Setup, Tuning};
+use crate::{Affine, Error, Params, Point, Setup, Tuning};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -24,6 +24,7 @@ struct Record {
     r: usize,
     w: usize,
     t: usize,
+    #[serde(with = "StoredTuning")]
     tuning: Tuning,
     seed: u64,
     ranges: Vec<(u64, u64)>,
@@ -41,6 +42,45 @@ struct Record {
     mean_iterations: Option<f64>,
     histogram: BTreeMap<u32, u64>,
     first_failures: Vec<u64>,
+}
+
+/// It stands in for the public type, so that serde is no part of our API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tuning", deny_unknown_fields)]
+struct StoredTuning {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thresholds: Option<Vec<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delta: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attempts: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none", default, with = "stored_affine")]
+    affine: Option<Affine>,
+}
+
+mod stored_affine {
+    use crate::Affine;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Fields {
+        slope: f64,
+        intercept: f64,
+        floor: u32,
+    }
+
+    pub fn serialize<S: Serializer>(line: &Option<Affine>, to: S) -> Result<S::Ok, S::Error> {
+        line.map(|Affine { slope, intercept, floor }| Fields { slope, intercept, floor })
+            .serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Affine>, D::Error> {
+        let line = Option::<Fields>::deserialize(from)?;
+        Ok(line.map(|Fields { slope, intercept, floor }| Affine { slope, intercept, floor }))
+    }
 }
 
 impl Point {

@@ -2,7 +2,6 @@
 
 use crate::Error;
 use codekem_mdpc::research;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The parameters of a QC-MDPC code, and the weight of its errors.
@@ -44,31 +43,24 @@ impl fmt::Display for Params {
 }
 
 /// A built-in decoder's parameters. Each that is absent takes the decoder's default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The threshold of each pass. The last one serves all later passes.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub thresholds: Option<Vec<u32>>,
     /// δ, how far the threshold is below the largest counter.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub delta: Option<u32>,
     /// The most passes in one attempt.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub passes: Option<u32>,
     /// The most attempts, each with its thresholds raised by one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub attempts: Option<u32>,
     /// A threshold that follows the syndrome's weight.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub affine: Option<Affine>,
 }
 
 /// The threshold max(floor, ⌊slope·S + intercept⌋) for a syndrome of weight S. Slope and
 /// intercept are rounded to eight decimal places; the rest is exact.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Affine {
     /// The rise for each unsatisfied check.
     pub slope: f64,

@@ -15,7 +15,6 @@ pub type Bytes = Zeroizing<Vec<u8>>;
 /// The random bytes for a job, if they are not to be fresh ones.
 pub type Source<'a> = Option<&'a mut dyn Read>;
 
-const SHARED_SECRET_LEN: usize = 32;
 const AES_BLOCK: usize = 16;
 const WRONG_OUTPUT: &str = "the device's output has the wrong length";
 
@@ -104,14 +103,10 @@ impl Chip {
         let is_exact = !makes_keys || AnyScheme::parse(&name) == Some(scheme);
         ensure!(is_exact, "{}: the device does not make keys for {}", self.port, scheme.name());
         let mut progress = Progress::steps(input.len());
-        let job = Job {
-            scheme: &name,
-            operation,
-            input: &input,
-            max_output,
-            random: random.map(|source| source as _),
-            on_input: &mut |count| progress.advance(count as u64),
-        };
+        let on_input = &mut |count| progress.advance(count as u64);
+        let mut job = Job::new(&name, operation, &input, max_output);
+        job.random = random.map(|source| source as _);
+        job.on_input = Some(on_input);
         self.device.run(job).context(self.port.clone())
     }
 
@@ -171,7 +166,7 @@ impl Chip {
 
     /// A ciphertext and its shared secret.
     pub fn encap(&mut self, scheme: Scheme, key: &[u8], random: Source) -> Result<[Bytes; 2]> {
-        let lens = [scheme.ciphertext_len(), SHARED_SECRET_LEN];
+        let lens = [scheme.ciphertext_len(), scheme.shared_secret_len()];
         self.run_for_two((AnyScheme::Kem(scheme), Operation::Encap), &[key], lens, random)
     }
 
@@ -181,8 +176,8 @@ impl Chip {
             false => (Operation::Decap, key),
         };
         let job = (AnyScheme::Kem(scheme), operation);
-        let secret = self.run(job, &[key, ciphertext], SHARED_SECRET_LEN, None)?;
-        ensure!(secret.len() == SHARED_SECRET_LEN, WRONG_OUTPUT);
+        let secret = self.run(job, &[key, ciphertext], scheme.shared_secret_len(), None)?;
+        ensure!(secret.len() == scheme.shared_secret_len(), WRONG_OUTPUT);
         Ok(secret)
     }
 

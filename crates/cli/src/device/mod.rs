@@ -64,7 +64,8 @@ pub fn run(Command { line, action }: Command) -> Result<()> {
     }
 }
 
-fn describe(Identity { name, build, max_payload, has_generator, offers }: &Identity) -> String {
+fn describe(identity: &Identity) -> String {
+    let Identity { name, build, max_payload, has_generator, offers, .. } = identity;
     let randomness = if *has_generator { "its own" } else { "the host's" };
     let head = format!(
         "device: {name}\nbuild: {build}\nprotocol: {}, with payloads up to {max_payload} bytes\n\

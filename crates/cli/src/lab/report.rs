@@ -1,8 +1,8 @@
 //! Printing points one at a time: as a table, as CSV or as JSON lines.
 
 use super::args::Report;
-use crate::list::table;
 use crate::streams::print;
+use crate::table::table;
 use anyhow::Result;
 use codekem_lab::{Point, Setup};
 use std::collections::HashSet;

@@ -3,8 +3,8 @@
 
 use super::args::Table;
 use super::job::Job;
-use crate::list::table;
 use crate::streams::print;
+use crate::table::table;
 use anyhow::Result;
 use codekem_lab::{Experiment, Params, Point, Tuning};
 

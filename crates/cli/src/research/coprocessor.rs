@@ -1,8 +1,8 @@
 //! `--coprocessor`: decoding on the simulated Patterson coprocessor.
 
 use crate::args::Usage;
-use crate::list::table;
 use crate::streams::note;
+use crate::table::table;
 use anyhow::{Context, Result, bail};
 use codekem::research::SecretKey;
 use codekem_device::coprocessor::socket::Socket;

@@ -1,7 +1,7 @@
 //! `research list`, and what `inspect` says of a research file.
 
-use crate::list::table;
 use crate::streams::print;
+use crate::table::table;
 use anyhow::Result;
 use codekem::research::{Decoder, Kind, Label, Scheme};
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! `--times`: how long each step of an operation takes.
 
-use crate::list::table;
 use crate::streams::note;
+use crate::table::table;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 

@@ -5,12 +5,12 @@ use super::trapdoor::{Decoding, Inverse, Public, Secret};
 use super::{Encryptor, Kind, Label, Mode, Options, Scheme};
 use super::{gamma, no_randomness, refuse, source, textbook};
 use crate::Error;
+use crate::buffer::debug_as_scheme;
 use alloc::{boxed::Box, vec::Vec};
 use codekem_arch::Backend;
 use codekem_goppa::research::{mceliece, niederreiter};
 use codekem_math::constant_weight::Source;
 use codekem_mdpc::research::{self as mdpc, hybrid};
-use core::fmt;
 use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
 
@@ -210,14 +210,5 @@ impl SecretKey {
     }
 }
 
-impl fmt::Debug for PublicKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PublicKey").field("scheme", &self.scheme).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for SecretKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SecretKey").field("scheme", &self.scheme).finish_non_exhaustive()
-    }
-}
+debug_as_scheme!(PublicKey, "PublicKey");
+debug_as_scheme!(SecretKey, "SecretKey");

@@ -12,6 +12,7 @@ macro_rules! numbers {
         #[$doc]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[allow(missing_docs, reason = "the data sheet describes each, under the same name")]
+        #[non_exhaustive]
         pub enum $name {
             $($member = $value,)*
         }

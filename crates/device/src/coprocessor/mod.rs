@@ -23,6 +23,7 @@
 
 mod driver;
 mod error;
+#[doc(hidden)]
 pub mod map;
 mod operations;
 #[cfg(all(feature = "std", unix))]
@@ -31,6 +32,7 @@ mod stepwise;
 
 pub use driver::{Coprocessor, Size};
 pub use error::Error;
+#[doc(inline)]
 pub use map::{Status, Step};
 pub use operations::Register;
 pub use stepwise::Stepwise;

@@ -102,6 +102,7 @@ impl Bus for Socket {
 }
 
 /// Serves a client until it leaves. `cycles` reads the bus's clock.
+#[doc(hidden)]
 pub fn serve<B: Bus<Error = io::Error>>(
     mut client: UnixStream,
     bus: &mut B,

@@ -77,14 +77,9 @@ fn sound(request: Frame, kept: &mut Vec<u8>) -> Vec<u8> {
 }
 
 fn run(device: &mut Device) -> Result<Vec<u8>, Error> {
-    let job = Job {
-        scheme: "copy",
-        operation: Operation::Encrypt,
-        input: b"\xc0\xdb\r\n",
-        max_output: 6,
-        random: Some(&mut &b"\x11\x13\x03"[..]),
-        on_input: &mut |_| {},
-    };
+    let random = &mut &b"\x11\x13\x03"[..];
+    let mut job = Job::new("copy", Operation::Encrypt, b"\xc0\xdb\r\n", 6);
+    job.random = Some(random);
     device.run(job).map(|output| output.to_vec())
 }
 
