@@ -16,17 +16,8 @@ pub fn run(sh: &Shell, chip: &str, small: bool) -> Result<()> {
         tools::cortex_m4(sh)?
     }
 
-    // The firmware's checks build the library in the same place, with the same options.
-    let name = format!("firmware/{chip}{}", if small { "-small" } else { "" });
-    let build = tools::target_dir(sh).join(name);
+    let build = codekem_support::configure_firmware(chip, small, false);
     eprintln!("Building the demo in {}", build.display());
-    let toolchain = if is_avr { "avr" } else { "cortex-m4" };
-    cmd!(sh, "cmake -S firmware -B {build} --toolchain cmake/{toolchain}.cmake")
-        .args([&format!("-DCKEM_SMALL={small}"), "-DCKEM_PLAIN_C=false", "--no-warn-unused-cli"])
-        .args(is_avr.then_some("-DCKEM_MCU=atmega1284p"))
-        .quiet()
-        .ignore_stdout()
-        .run()?;
     cmd!(sh, "cmake --build {build} --target demo").quiet().ignore_stdout().run()?;
 
     let demo = build.join("demo");

@@ -1,11 +1,12 @@
 //! Compiling the firmware, through its own CMake project, and the simulators.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use codekem_support::{configure_firmware, run, target};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs};
 
 const FIRMWARE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Werror"];
@@ -50,17 +51,11 @@ impl Build {
 
     /// Brings everything in the CMake project up to date, and gives the directory of the results.
     pub fn directory(self) -> PathBuf {
-        let Self { core, small, plain } = self;
-        let name = [(small, "-small"), (plain, "-plain")].map(|(on, it)| if on { it } else { "" });
-        once(&format!("{core:?}{}", name.concat()).to_lowercase(), |directory| {
-            let toolchain = if core == Core::M4 { "cortex-m4" } else { "avr" };
-            run(Command::new("cmake")
-                .args(["-S", FIRMWARE, "--toolchain", &format!("cmake/{toolchain}.cmake")])
-                .args([format!("-DCKEM_SMALL={small}"), format!("-DCKEM_PLAIN_C={plain}")])
-                .args((core == Core::Avr).then_some("-DCKEM_MCU=atmega1284p"))
-                .arg("-B")
-                .arg(directory));
-            run(Command::new("cmake").arg("--build").arg(directory));
+        once(&format!("{self:?}"), || {
+            let core = format!("{:?}", self.core).to_lowercase();
+            let directory = configure_firmware(&core, self.small, self.plain);
+            run(Command::new("cmake").arg("--build").arg(&directory));
+            directory
         })
     }
 
@@ -94,7 +89,8 @@ impl Build {
 
 /// Compiles a program for this machine. `arguments` are the compiler's, with paths from `firmware`.
 pub fn compile_for_host(name: &str, arguments: &[&str]) -> PathBuf {
-    once(name, |program| {
+    once(name, || {
+        let program = target("firmware").join(name);
         // Another process may be running the old one.
         let fresh = program.with_extension(std::process::id().to_string());
         let mut cc = Command::new("cc");
@@ -105,27 +101,13 @@ pub fn compile_for_host(name: &str, arguments: &[&str]) -> PathBuf {
             .args(arguments)
             .arg("-o")
             .arg(&fresh));
-        fs::rename(fresh, program).unwrap();
+        fs::rename(fresh, &program).unwrap();
+        program
     })
 }
 
-/// Has `make` make something under `target/firmware`, unless this process already did.
-fn once(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
-    static MADE: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let directory = Path::new(FIRMWARE).join("..").join(target).join("firmware");
-    fs::create_dir_all(&directory).unwrap();
-    let path = directory.canonicalize().unwrap().join(name);
-    let mut made = MADE.lock().expect("an earlier build failed");
-    if made.insert(name.into()) {
-        make(&path);
-    }
-    path
-}
-
-fn run(command: &mut Command) {
-    let advice = "`cargo xtask test firmware` installs the tools";
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; {advice}"));
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    assert!(output.status.success(), "{command:?}\n{stdout}{stderr}");
+/// Has `make` make something and give its path, unless this process already did.
+fn once(name: &str, make: impl FnOnce() -> PathBuf) -> PathBuf {
+    static MADE: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    MADE.lock().expect("an earlier build failed").entry(name.into()).or_insert_with(make).clone()
 }

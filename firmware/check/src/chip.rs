@@ -94,6 +94,11 @@ impl Chip {
         if self.core == Core::Avr { address & 0xffff } else { address }
     }
 
+    /// The same, `offset` bytes past the start of a word.
+    pub fn put_unaligned(&mut self, offset: usize, bytes: &[u8]) -> u32 {
+        self.put(&[&vec![0; offset], bytes].concat()) + offset as u32
+    }
+
     /// A pointer to a new buffer of `len` bytes, none of them zero.
     pub fn reserve(&mut self, len: usize) -> u32 {
         self.put(&vec![PAINT; len])

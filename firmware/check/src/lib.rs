@@ -4,6 +4,8 @@
 mod build;
 mod chip;
 pub mod figures;
+pub mod hqc;
+pub mod mceliece;
 pub mod niederreiter;
 pub mod qcmdpc_mceliece;
 

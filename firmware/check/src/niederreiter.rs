@@ -132,7 +132,7 @@ impl Niederreiter {
     }
 
     fn input(&mut self, bytes: &[u8]) -> u32 {
-        self.chip.put(&[&[0; 3][..self.offset], bytes].concat()) + self.offset as u32
+        self.chip.put_unaligned(self.offset, bytes)
     }
 
     fn output(&mut self, len: usize) -> u32 {

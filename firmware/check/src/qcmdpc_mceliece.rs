@@ -57,7 +57,7 @@ impl Device {
 
     /// A pointer to a new buffer that holds `bytes`.
     pub fn put(&mut self, bytes: &[u8]) -> u32 {
-        self.0.put(&[&[0], bytes].concat()) + 1
+        self.0.put_unaligned(1, bytes)
     }
 
     /// Encrypts into a buffer of ones, and gives that.

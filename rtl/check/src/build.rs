@@ -1,21 +1,17 @@
 //! From SystemVerilog to a program, by way of Verilator, whose every warning is an error.
 
+use codekem_support::{output, run, target};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::LazyLock;
-use std::{env, fs};
 
 pub(crate) const RTL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// A module's parameters.
 pub type Parameters<'a> = &'a [(&'a str, usize)];
 
-pub(crate) static TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let directory = Path::new(RTL).join("..").join(target).join("rtl");
-    fs::create_dir_all(&directory).unwrap();
-    directory.canonicalize().unwrap()
-});
+pub(crate) static TARGET: LazyLock<PathBuf> = LazyLock::new(|| target("rtl"));
 
 /// Verilator's headers.
 static INCLUDE: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -118,17 +114,4 @@ fn lock(directory: &Path) -> fs::File {
     let file = fs::File::create(directory.join("lock")).unwrap();
     file.lock().unwrap();
     file
-}
-
-fn output(command: &mut Command) -> Output {
-    let advice = "`cargo xtask test rtl` and `cargo xtask measure` install the tools";
-    command
-        .output()
-        .unwrap_or_else(|error| panic!("{:?}: {error}; {advice}", command.get_program()))
-}
-
-pub(crate) fn run(command: &mut Command) -> String {
-    let Output { status, stdout, stderr } = output(command);
-    assert!(status.success(), "{:?}\n{}", command.get_program(), String::from_utf8_lossy(&stderr));
-    String::from_utf8_lossy(&stdout).into()
 }

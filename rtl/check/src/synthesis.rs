@@ -1,6 +1,7 @@
 //! Area by yosys, and speed by nextpnr. Both read a core's plain file list.
 
-use crate::build::{Parameters, RTL, TARGET, run};
+use crate::build::{Parameters, RTL, TARGET};
+use codekem_support::run;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

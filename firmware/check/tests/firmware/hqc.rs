@@ -2,7 +2,8 @@
 
 use codekem::kem::{self, PublicKey, SecretKey};
 use codekem::rand_core::Rng;
-use codekem_firmware_check::figures::hqc::{Hqc, KEY_LEN, SCHEME, measure};
+use codekem_firmware_check::figures::hqc::measure;
+use codekem_firmware_check::hqc::{Hqc, KEY_LEN, SCHEME};
 use codekem_firmware_check::{Build, Chip, Core, Run, bytes, stream};
 use codekem_kat::Drbg;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::index};

@@ -1,7 +1,7 @@
 //! Classic McEliece encapsulation on Cortex-M4, with the public key in pieces.
 
 use codekem::kem::{self, PublicKey};
-use codekem_firmware_check::figures::mceliece::{SETS, STREAM_LEN, Stream, on_host, scheme};
+use codekem_firmware_check::mceliece::{SETS, STREAM_LEN, Stream, on_host, scheme};
 use codekem_firmware_check::{Build, Core, Run, bytes, stream};
 use codekem_kat::Drbg;
 use sha2::{Digest, Sha256};
