@@ -1,5 +1,6 @@
 //! `codekem device`. Only the tests in `simulated` and `simulated_fpga` need a chip.
 
+mod bench;
 mod simulated;
 mod simulated_fpga;
 

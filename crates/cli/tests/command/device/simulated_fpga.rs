@@ -1,6 +1,7 @@
-//! The command against the hardware cores, which `cargo xtask simulate` builds and starts.
+//! The command against the hardware cores.
 
-use super::simulated::Bench;
+use super::bench::Bench;
+use codekem::research::Mode;
 
 /// The secret is that of record 0 of NIST's answers.
 #[test]
@@ -35,16 +36,16 @@ fn the_qcmdpc_core_passes_the_selftest_and_exchanges_words_with_the_avr() {
     assert!(info.ends_with("qcmdpc-mceliece-4800: encrypt decrypt\n"), "{info}");
     assert_eq!(bench.ok("chip selftest").matches("ok: ").count(), 4);
 
-    bench.ok("codekem research keygen -s qcmdpc-mceliece-4800 -o bob");
-    bench.exchanges("--textbook", "0 600 1300");
+    bench.write_keys("qcmdpc-mceliece-4800");
+    bench.exchanges(Mode::Textbook, &[0, 600, 1300]);
     bench.ok(&format!(
         "avr() {{ codekem device --port {} --timeout 120 \"$@\"; }}
-        head -c 2000 /dev/urandom > random
-        chip encrypt --textbook -R bob.pub --random random -o ours message
-        avr encrypt --textbook -R bob.pub --random random message | cmp - ours
+        chip encrypt --textbook -R bob.pub --random error-bytes -o ours message
+        avr encrypt --textbook -R bob.pub --random error-bytes message | cmp - ours
         for pair in 'avr chip' 'chip avr' 'chip chip'; do
             set -- $pair
-            $1 encrypt --textbook -R bob.pub message | $2 decrypt --textbook -i bob.key | cmp - message
+            $1 encrypt --textbook -R bob.pub --random error-bytes message |
+                $2 decrypt --textbook -i bob.key | cmp - message
         done",
         avr.port
     ));

@@ -1,100 +1,10 @@
-//! The command against the demo images, which `cargo xtask simulate` builds and starts.
+//! The command against the demo images.
 
 mod frames;
 
+use super::bench::{Bench, ROOT};
 use crate::Sandbox;
-use codekem::kem;
-use codekem::rand_core::TryRng;
-use codekem_kat::{Drbg, FromFn};
-use sha2::{Digest, Sha256};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-
-/// A simulated chip, and a sandbox whose scripts reach it as `chip`.
-pub struct Bench {
-    simulator: Child,
-    pub port: String,
-    sandbox: Sandbox,
-}
-
-impl Bench {
-    pub fn new(arguments: &[&str]) -> Self {
-        let sandbox = Sandbox::new();
-        let mut xtask = Command::new(env!("CARGO"));
-        xtask.args(["xtask", "simulate"]).args(arguments).current_dir(ROOT);
-        xtask.env("CKEM_SRAM", sandbox.0.path().join("chip/sram"));
-        sandbox.ok("mkdir chip");
-        let mut simulator = xtask.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
-        let port = BufReader::new(simulator.stdout.as_mut().unwrap()).lines().next();
-        Self { port: port.expect("the simulator did not start").unwrap(), simulator, sandbox }
-    }
-
-    fn script(&self, script: &str) -> String {
-        format!("chip() {{ codekem device --port {} --timeout 120 \"$@\"; }}\n{script}", self.port)
-    }
-
-    pub fn ok(&self, script: &str) -> String {
-        self.sandbox.ok(&self.script(script))
-    }
-
-    pub fn refuses(&self, script: &str, message: &str) {
-        self.sandbox.refuses(1, &self.script(script), message);
-    }
-
-    /// Messages of these lengths go both ways, under the keys `bob.pub` and `bob.key`.
-    pub fn exchanges(&self, flags: &str, lengths: &str) {
-        self.ok(&format!(
-            "for length in {lengths}; do
-                head -c $length plain > message
-                chip encrypt {flags} -R bob.pub -o sent message
-                codekem research decrypt {flags} -i bob.key sent | cmp - message
-                codekem research encrypt {flags} -R bob.pub -o sent message
-                chip decrypt {flags} -i bob.key sent | cmp - message
-            done"
-        ));
-    }
-
-    /// Copies `sent` to `changed`, with a bit flipped so many bytes before its end.
-    pub fn flip(&self, from_end: usize) {
-        let mut bytes = self.sandbox.read("sent");
-        *bytes.iter_mut().nth_back(from_end).unwrap() ^= 1;
-        self.sandbox.write("changed", bytes);
-    }
-
-    /// Writes what record 0 of NIST's answers draws, and its keys as the host makes them.
-    pub fn write_record(&self, scheme: &str) {
-        let (mut drbg, mut drawn) = (Drbg::new(&codekem_kat::seeds().next().unwrap()), Vec::new());
-        let mut recording = |name, job: &mut dyn FnMut(&mut FromFn<Fill>)| {
-            job(&mut FromFn(&mut |bytes: &mut [u8]| {
-                drbg.try_fill_bytes(bytes).unwrap();
-                drawn.extend_from_slice(bytes);
-            }));
-            self.sandbox.write(name, std::mem::take(&mut drawn));
-        };
-        let mut public = None;
-        recording("for-keygen", &mut |rng| {
-            public = Some(kem::generate(scheme.parse().unwrap(), rng).unwrap().0);
-        });
-        let public = public.unwrap();
-        recording("for-encap", &mut |rng| drop(public.encapsulate(rng).unwrap()));
-        self.sandbox.write("host.pk", public.as_bytes());
-    }
-
-    fn digest(&self, name: &str) -> String {
-        hex::encode(Sha256::digest(self.sandbox.read(name)))
-    }
-}
-
-type Fill<'a> = &'a mut dyn FnMut(&mut [u8]);
-
-impl Drop for Bench {
-    fn drop(&mut self) {
-        let _ = self.simulator.kill();
-        let _ = self.simulator.wait();
-    }
-}
+use codekem::research::Mode;
 
 fn avr(flags: &[&str], build: &str) {
     let bench = Bench::new(&[&["avr"], flags].concat());
@@ -103,8 +13,8 @@ fn avr(flags: &[&str], build: &str) {
     frames::secrets_are_wiped(&bench);
     assert_eq!(bench.ok("chip selftest").matches("ok: ").count(), 4);
 
-    bench.ok("codekem research keygen -s qcmdpc-mceliece-4800 -o bob");
-    bench.exchanges("--textbook", "0 600");
+    bench.write_keys("qcmdpc-mceliece-4800");
+    bench.exchanges(Mode::Textbook, &[0, 600]);
     // The length now says that the last 256 bytes are filling, which they are not.
     bench.ok("head -c -8 sent > changed; printf '\\x58\\1\\0\\0\\0\\0\\0\\0' >> changed");
     bench.refuses("chip decrypt --textbook -i bob.key -o out changed", "is damaged");
@@ -124,11 +34,11 @@ fn m4(flags: &[&str], build: &str) -> Bench {
     let passed = bench.ok("chip selftest qcmdpc-niederreiter-{4801,9857} hqc-1");
     assert_eq!(passed.matches("ok: ").count(), 14);
 
-    bench.ok(
-        "chip keygen qcmdpc-niederreiter-4801 bob.pub bob.key; test $(stat -c %a bob.key) = 600",
-    );
-    bench.exchanges("", "0 16 3000");
-    bench.ok("chip encrypt -R bob.pub message | chip decrypt -i bob.key | cmp - message");
+    bench.ok("chip keygen qcmdpc-niederreiter-4801 bob.pub bob.key --random key-bytes
+        test $(stat -c %a bob.key) = 600");
+    bench.exchanges(Mode::Hybrid, &[0, 16, 3000]);
+    bench.ok("chip encrypt -R bob.pub --random error-bytes message |
+        chip decrypt -i bob.key | cmp - message");
     for from_end in [0, 100, 3600] {
         bench.flip(from_end);
         bench.refuses("chip decrypt -i bob.key -o out changed", "is damaged");
