@@ -1,5 +1,6 @@
 //! The public interface, as its users meet it.
 
+mod frozen;
 mod kem;
 mod pitfalls;
 mod quasi_cyclic;

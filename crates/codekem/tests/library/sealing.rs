@@ -27,35 +27,6 @@ fn every_scheme_seals_and_opens_through_its_stored_forms() {
     }
 }
 
-#[test]
-fn format_version_1_still_opens_for_hqc_and_bike() {
-    macro_rules! fixture {
-        ($name:literal) => {
-            (
-                &include_bytes!(concat!("../fixtures/", $name, ".identity"))[..],
-                &include_bytes!(concat!("../fixtures/", $name, ".sealed"))[..],
-            )
-        };
-    }
-    for (identity, sealed) in [fixture!("v1-hqc"), fixture!("v1-bike")] {
-        let keys = Identity::from_bytes(identity).unwrap().expand();
-        assert_eq!(*open(&keys, sealed, b"fixture").unwrap(), b"Format version 1.\n");
-    }
-}
-
-#[test]
-fn format_version_1_still_opens() {
-    let keys = Identity::from_bytes(include_bytes!("../fixtures/v1.identity")).unwrap().expand();
-    assert_eq!(
-        hex::encode(keys.recipient().fingerprint()),
-        "7fb4bbbcafac0b19597a21dfea2775074a80bdc1440585e5db08bad0ec38ccf7"
-    );
-    assert_eq!(
-        *open(&keys, include_bytes!("../fixtures/v1.sealed"), b"fixture").unwrap(),
-        b"Format version 1.\n"
-    );
-}
-
 /// Follows `docs/formats.md`, with none of the library's hybrid code.
 #[test]
 fn the_documented_format_is_the_real_one() {
