@@ -1,6 +1,7 @@
 //! The project's chores. Each installs the tools that it lacks, and says so first.
 
 mod aarch64;
+mod api;
 mod c;
 mod demo;
 mod files;
@@ -10,7 +11,6 @@ mod packages;
 mod python;
 mod rtl;
 mod simulate;
-mod table5;
 mod test;
 mod tools;
 
@@ -25,6 +25,8 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask test [PART]...           run every test and linter, or some parts
        cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
                                             outside the checkout, and try each
+       cargo xtask api [--force]            rewrite the snapshots in api/; without --force, only
+                                            if they lose no line
        cargo xtask long                     simulate the FPGA cores at full size
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
@@ -67,9 +69,11 @@ fn main() -> Result<ExitCode> {
         ["packages", ref ways @ ..] if ways.iter().all(|name| packages::is_way(name)) => {
             packages::run(&sh, ways)?
         }
+        ["api"] => api::rewrite(&sh, api::Change::Addition)?,
+        ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
         ["long"] => test::long(&sh)?,
         ["charts"] => measure::charts(&sh)?,
-        ["table5"] => table5::run(&sh)?,
+        ["table5"] => measure::run(&sh, "table5", true)?,
         ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,
         ["simulate", "fpga"] => {
             simulate::fpga(&sh, "niederreiter", "-GM=12 -GN=3488 -GT=64 -GPreset=0")?

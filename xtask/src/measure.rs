@@ -11,6 +11,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
         _ if group.starts_with("niederreiter-core") => ("docs/niederreiter-core.md", rtl::measure),
         _ if group.starts_with("coprocessor") => ("docs/coprocessor.md", rtl::measure),
         _ if group.starts_with("mdpc-core") => ("docs/mdpc-core.md", rtl::measure),
+        "table5" => ("docs/lab.md", |sh, _| table5(sh)),
         "files" => ("docs/performance.md", |sh, _| files::measure(sh)),
         "python" => ("docs/performance.md", |sh, _| python::measure(sh)),
         _ => ("docs/performance.md", bench),
@@ -58,8 +59,17 @@ fn bench(sh: &Shell, group: &str) -> Result<String> {
     Ok(sh.read_file(tables)?)
 }
 
+/// Gives the lab's table, and draws its plot.
+fn table5(sh: &Shell) -> Result<String> {
+    let (codekem, scratch) = (tools::codekem(sh)?, tempfile::tempdir()?);
+    let results = scratch.path().join("table5.jsonl");
+    let table = cmd!(sh, "{codekem} lab table --trials 50000 --markdown -o {results}").read()?;
+    cmd!(sh, "{codekem} lab plot -o docs/table5.svg {results}").run()?;
+    Ok(table)
+}
+
 /// Puts `tables` between the group's two marks.
-pub fn splice(page: &str, group: &str, tables: &str) -> Result<String> {
+fn splice(page: &str, group: &str, tables: &str) -> Result<String> {
     let (open, close) = (format!("<!-- {group} -->"), format!("<!-- /{group} -->"));
     let missing = || format!("the page has no {open} followed by {close}");
     let (before, rest) = page.split_once(&open).with_context(missing)?;

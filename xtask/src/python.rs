@@ -11,11 +11,7 @@ const SOURCE: &str = "bindings/python";
 /// The part `python` of the tests.
 pub fn test(sh: &Shell) -> Result<()> {
     let bin = environment(sh)?;
-    // With a test among the targets, the features are those of the part `unit`, and so is nearly
-    // all of the build.
-    let targets = ["--lib", "--bins", "--test=command"];
-    cmd!(sh, "cargo build --locked --all-features --profile test {targets...}").run()?;
-    let built = tools::target_dir(sh).join("debug");
+    let built = tools::test_build(sh)?;
     let package = assemble(sh, &built)?;
 
     tools::program(sh, "make", "make")?;

@@ -31,6 +31,7 @@ pub const PARTS: &[Part] = &[
     Part::new("rtl", "the FPGA cores in Verilator", rtl),
     Part::new("firmware", "the AVR and Cortex-M4 in their simulators", firmware),
     Part::new("python", "the Python package, its types, and the lab on Dask", crate::python::test),
+    Part::new("api", "all that users program against, against its snapshots", crate::api::test),
     Part::new("peers", "keys exchanged with other implementations", peers),
     Part::new("age", "files exchanged with stock age, both ways", age),
     Part::new("crashes", "kills and a full disk at each system call", crashes),
@@ -72,6 +73,11 @@ fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "{python}/ruff format --no-cache --check bindings/python rtl").run()?;
     // This profile shares its builds of the peers' C with the part `peers`.
     cmd!(sh, "cargo clippy {EVERYTHING...} --profile test --all-targets -- -D warnings").run()?;
+    document(sh)
+}
+
+pub fn document(sh: &Shell) -> Result<()> {
+    tools::peer_builders(sh)?;
     Ok(cmd!(sh, "cargo doc {EVERYTHING...} --profile test --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?)

@@ -21,6 +21,15 @@ pub fn codekem(sh: &Shell) -> Result<PathBuf> {
     Ok(target_dir(sh).join("release/codekem"))
 }
 
+/// Builds the libraries and programs as the tests do, and gives their directory.
+pub fn test_build(sh: &Shell) -> Result<PathBuf> {
+    // With a test among the targets, the features are those of the part `unit`, and so is nearly
+    // all of the build.
+    let targets = ["--lib", "--bins", "--test=command"];
+    cmd!(sh, "cargo build --locked --all-features --profile test {targets...}").run()?;
+    Ok(target_dir(sh).join("debug"))
+}
+
 pub fn find(program: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(program)).find(|path| path.is_file())
 }
