@@ -5,6 +5,7 @@ mod api;
 mod c;
 mod demo;
 mod files;
+mod fuzz;
 mod lanes;
 mod measure;
 mod packages;
@@ -27,6 +28,8 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
                                             outside the checkout, and try each
        cargo xtask api [--force]            rewrite the snapshots in api/; without --force, only
                                             if they lose no line
+       cargo xtask fuzz [TARGET]... [--seconds N]
+                                            fuzz the parsers, the KEMs and the firmware
        cargo xtask long                     simulate the FPGA cores at full size
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
@@ -71,6 +74,7 @@ fn main() -> Result<ExitCode> {
         }
         ["api"] => api::rewrite(&sh, api::Change::Addition)?,
         ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
+        ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,
         ["long"] => test::long(&sh)?,
         ["charts"] => measure::charts(&sh)?,
         ["table5"] => measure::run(&sh, "table5", true)?,

@@ -95,6 +95,7 @@ fn manual(sh: &Shell) -> Result<()> {
 fn firmware(sh: &Shell) -> Result<()> {
     tools::firmware(sh)?;
     cmd!(sh, "cargo test {EVERYTHING...} --test firmware").run()?;
+    ignored_tests(sh, &["--test", "seeds"])?;
     ignored_tests(sh, &["--test", "command", "simulated::"])
 }
 

@@ -1,0 +1,140 @@
+//! A family of standard KEMs, on hostile ciphertexts, keys and randomness.
+
+use crate::input::{DAMAGES, Input};
+use crate::{explained, noise, rng};
+use codekem::kem::{self, Encapsulator, PublicKey, SecretKey};
+use codekem::{Error, Scheme};
+use codekem_arch::Backend;
+use std::fmt::Debug;
+use std::sync::{LazyLock, OnceLock};
+
+/// Keys, and a ciphertext with its secret.
+struct Sound {
+    public: PublicKey<'static>,
+    secret: SecretKey<'static>,
+    ciphertext: Vec<u8>,
+    shared: Vec<u8>,
+}
+
+/// Classic McEliece's `f` changes only key generation, and makes it quick.
+fn schemes(family: &str) -> Vec<Scheme> {
+    let wanted =
+        |name: &str| name.starts_with(family) && (family != "mceliece" || name.ends_with('f'));
+    Scheme::all().filter(|scheme| wanted(scheme.name())).collect()
+}
+
+impl Sound {
+    fn new(scheme: Scheme, seed: &[u8]) -> Self {
+        let (public, secret) = kem::generate(scheme, &mut rng(seed)).unwrap();
+        let (ciphertext, shared) = encapsulate(&public, &noise(seed, 8)).unwrap();
+        Self { public, secret, ciphertext, shared }
+    }
+
+    fn cached(scheme: Scheme) -> &'static Self {
+        static ALL: LazyLock<Vec<OnceLock<Sound>>> =
+            LazyLock::new(|| Scheme::all().map(|_| OnceLock::new()).collect());
+        ALL[Scheme::all().position(|it| it == scheme).unwrap()]
+            .get_or_init(|| Self::new(scheme, &[]))
+    }
+}
+
+pub fn run(family: &str, mut input: Input) {
+    let scheme = *input.pick(&schemes(family));
+    let (sound, mode) = (Sound::cached(scheme), input.byte());
+    // The portable back end would take most of the time.
+    let compare = mode & 0x30 == 0;
+    match mode % 4 {
+        0 => {
+            let ciphertext = input.damage(&sound.ciphertext);
+            let found =
+                agreed(compare, || decapsulate(scheme, sound.secret.as_bytes(), &ciphertext));
+            assert_eq!(found.as_ref() == Some(&sound.shared), ciphertext == sound.ciphertext);
+            // Only this size has padding bits that it refuses.
+            let is_padded = scheme.name().contains("6960119") && ciphertext.get(193) > Some(&7);
+            assert_eq!(found.is_some(), ciphertext.len() == scheme.ciphertext_len() && !is_padded);
+        }
+        1 => {
+            let (key, ciphertext) =
+                (input.damage(sound.secret.as_bytes()), input.damage(&sound.ciphertext));
+            agreed(compare, || decapsulate(scheme, &key, &ciphertext));
+            if family != "mceliece" {
+                agreed(compare, || own_ciphertext(scheme, &key));
+            }
+        }
+        2 => {
+            let (key, piece) = (input.damage(sound.public.as_bytes()), 64 + input.number(2));
+            let made = agreed(compare, || {
+                encapsulate(&explained(PublicKey::from_bytes(scheme, &key))?, input.0)
+            });
+            assert_eq!(made, explained(streamed(scheme, key.chunks(piece), input.0)));
+        }
+        // The input is the randomness, which for Classic McEliece is the error's positions.
+        _ => {
+            let fresh = (family != "mceliece").then(|| Sound::new(scheme, input.take(32)));
+            let Sound { public, secret, .. } = fresh.as_ref().unwrap_or(sound);
+            let (ciphertext, shared) = agreed(compare, || encapsulate(public, input.0)).unwrap();
+            let found = agreed(compare, || decapsulate(scheme, secret.as_bytes(), &ciphertext));
+            assert_eq!(found, Some(shared));
+        }
+    }
+}
+
+/// What `work` gives, on every back end if they are to be compared.
+fn agreed<T: PartialEq + Debug>(compare: bool, work: impl Fn() -> T) -> T {
+    let skipped = if compare { 0 } else { Backend::available().count() - 1 };
+    let results = Backend::available().skip(skipped).map(|backend| {
+        backend.choose();
+        work()
+    });
+    results.reduce(|a, b| (assert_eq!(a, b, "the back ends differ"), b).1).unwrap()
+}
+
+fn encapsulate(key: &PublicKey, random: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (ciphertext, shared) = explained(key.encapsulate(&mut rng(random)))?;
+    Some((ciphertext, shared.as_bytes().into()))
+}
+
+fn streamed<'a>(
+    scheme: Scheme,
+    mut pieces: impl Iterator<Item = &'a [u8]>,
+    random: &[u8],
+) -> Result<(Vec<u8>, Vec<u8>), Error> {
+    let mut state = Encapsulator::new(scheme, &mut rng(random))?;
+    pieces.try_for_each(|piece| state.update(piece))?;
+    let mut ciphertext = vec![0; scheme.ciphertext_len()];
+    let shared = state.finish(&mut ciphertext)?;
+    Ok((ciphertext, shared.as_bytes().into()))
+}
+
+fn decapsulate(scheme: Scheme, key: &[u8], ciphertext: &[u8]) -> Option<Vec<u8>> {
+    let key = explained(SecretKey::from_bytes(scheme, key))?;
+    let shared = key.decapsulate(ciphertext);
+    // The other families prepare their keys either way.
+    if scheme.name().starts_with("mceliece") {
+        assert_eq!(shared, key.prepare().decapsulate(ciphertext));
+    }
+    Some(explained(shared)?.as_bytes().into())
+}
+
+/// Decapsulates what was made for this very key. A weak key of BIKE's may fail to decode it.
+fn own_ciphertext(scheme: Scheme, key: &[u8]) -> Option<Vec<u8>> {
+    let public = SecretKey::from_bytes(scheme, key).ok()?.public_key().unwrap();
+    let (ciphertext, shared) = encapsulate(&public, &[]).unwrap();
+    let found = decapsulate(scheme, key, &ciphertext).unwrap();
+    assert!(found == shared || scheme.name().starts_with("bike"));
+    Some(found)
+}
+
+pub fn seeds(family: &str) -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    for scheme in 0..schemes(family).len() as u8 {
+        // The first set alone is compared across back ends, to keep the tests short.
+        let start = |mode: u8| [scheme, mode | u8::from(scheme > 0) << 4];
+        for mode in 0..3 {
+            seeds.extend(DAMAGES.map(|damage| [&start(mode), damage, &[0; 8]].concat()));
+        }
+        let random = noise(&[scheme], if family == "mceliece" { 512 } else { 96 });
+        seeds.push([&start(3)[..], &random].concat());
+    }
+    seeds
+}
