@@ -1,7 +1,7 @@
 //! A crate's public items, as the pages of `cargo doc` declare them.
 //!
 //! rustdoc's JSON changes between toolchains, and a library that reads it follows one of them.
-//! These declarations do not, and the part `lint` has already built their pages.
+//! The pages of Rust 1.89 and 1.95 give the same lines here, and the part `lint` has built them.
 
 use super::Lines;
 use super::text::{between, braces, one_line, split_outside, without};
@@ -59,7 +59,7 @@ fn item(page: &str, name: &str) -> Lines {
     }
     let mut lines = Lines::new();
     for html in between(page, "<pre class=\"rust item-decl\">", "</pre>") {
-        lines.extend(declaration(&plain(html, name)));
+        lines.extend(declaration(&mark_open_variants(plain(html, name), page)));
     }
 
     let (own, automatic) = page.split_once("<h2 id=\"synthetic-impl").unwrap_or((page, ""));
@@ -72,6 +72,10 @@ fn item(page: &str, name: &str) -> Lines {
             if within.contains(" for ") && !within.contains(" StructuralPartialEq ") {
                 lines.insert(within.clone());
             }
+        } else if is_inherent && id.starts_with("associatedconstant.") {
+            // Toolchains spell its value differently.
+            let (constant, _) = header.split_once(" = ").unwrap_or((&header, ""));
+            lines.insert(format!("{within} {{ {constant} }}"));
         } else if is_inherent || (!within.is_empty() && id.starts_with("associatedtype.")) {
             lines.insert(format!("{within} {{ {header} }}"));
         }
@@ -80,6 +84,19 @@ fn item(page: &str, name: &str) -> Lines {
     let is_promised = |it: &String| it.contains(" Send for ") || it.contains(" Sync for ");
     lines.extend(sections(automatic, name).map(|(_, header)| header).filter(is_promised));
     lines
+}
+
+/// Older toolchains leave a variant's `#[non_exhaustive]` out of the declaration, but all say it
+/// above its fields.
+fn mark_open_variants(mut text: String, page: &str) -> String {
+    for fields in between(page, "class=\"sub-variant\" id=\"variant.", "sub-variant-field") {
+        let bare = format!(" {} {{", fields.split('.').next().unwrap_or_default());
+        let marked = format!(" #[non_exhaustive]{bare}");
+        if fields.contains("toggle non-exhaustive") && !text.contains(&marked) {
+            text = text.replace(&bare, &marked);
+        }
+    }
+    text
 }
 
 /// The anchor and the signature of each implementation and member.
