@@ -24,14 +24,26 @@ pub trait Subject {
     fn decap_prepared(&mut self) -> [u8; 32] {
         self.decap()
     }
+    /// Makes [`BATCH`] ciphertexts in the fastest way there is.
+    fn encap_batch(&mut self) {
+        (0..BATCH).for_each(|_| _ = black_box(self.encap()));
+    }
+    /// Decapsulates as many, and says whether each secret was right. `secret` is the last of
+    /// [`encap`](Self::encap), whose ciphertext serves an implementation with no batches.
+    fn decap_batch(&mut self, secret: [u8; 32]) -> bool {
+        (0..BATCH).all(|_| self.decap_prepared() == secret)
+    }
 }
+
+/// The operations in a batch.
+pub const BATCH: u32 = 256;
 
 /// A shared secret as [`Subject`] returns it.
 pub fn secret(bytes: &[u8]) -> [u8; 32] {
     bytes.try_into().expect("every scheme's secret has 32 bytes")
 }
 
-/// Answers each line `OPERATION CALLS` with the mean time of a call, in seconds.
+/// Answers each line `OPERATION CALLS` with the mean time of an operation, in seconds.
 pub fn serve(subject: &mut dyn Subject) -> Result<()> {
     let mut expected = None;
     println!("ready");
@@ -43,6 +55,9 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
             expected = None;
         } else if expected.is_none() {
             subject.prepare();
+            if operation == "decap-batch" {
+                subject.encap_batch();
+            }
             expected = Some(subject.encap());
         }
         // Other workers have had the caches, so a series starts with a call that does not count.
@@ -58,10 +73,15 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
                 "decap-prepared" => {
                     ensure!(Some(subject.decap_prepared()) == expected, "wrong secret")
                 }
+                "encap-batch" => subject.encap_batch(),
+                "decap-batch" => {
+                    ensure!(expected.is_some_and(|it| subject.decap_batch(it)), "wrong secret")
+                }
                 _ => bail!("unknown operation {operation}"),
             }
         }
-        println!("{}", start.elapsed().as_secs_f64() / f64::from(calls));
+        let each = if operation.ends_with("-batch") { BATCH } else { 1 };
+        println!("{}", start.elapsed().as_secs_f64() / f64::from(calls * each));
     }
     Ok(())
 }

@@ -26,11 +26,17 @@ struct Operation {
     calls_per_sample: u32,
 }
 
-/// For the schemes whose keys are quick to make, and need no preparing once loaded.
+const ENCAP_BATCH: Operation = Operation { name: "encap-batch", samples: 21, calls_per_sample: 1 };
+const DECAP_BATCH: Operation = Operation { name: "decap-batch", ..ENCAP_BATCH };
+
+/// For the schemes whose keys are quick to make, and need no preparing once loaded. BIKE's batches
+/// are mere loops, so they are not timed.
 const SMALL_KEY_OPERATIONS: &[Operation] = &[
     Operation { name: "keygen", samples: 101, calls_per_sample: 8 },
     Operation { name: "encap", samples: 101, calls_per_sample: 16 },
     Operation { name: "decap", samples: 101, calls_per_sample: 8 },
+    ENCAP_BATCH,
+    DECAP_BATCH,
 ];
 
 const GROUPS: &[Group] = &[
@@ -46,7 +52,7 @@ const GROUPS: &[Group] = &[
         schemes: &["bike-1", "bike-3", "bike-5"],
         peers: &["liboqs"],
         optional: &[],
-        operations: SMALL_KEY_OPERATIONS,
+        operations: SMALL_KEY_OPERATIONS.split_at(3).0,
     },
     Group {
         name: "patterson",
@@ -75,6 +81,8 @@ const GROUPS: &[Group] = &[
             Operation { name: "encap", samples: 101, calls_per_sample: 32 },
             Operation { name: "decap", samples: 101, calls_per_sample: 16 },
             Operation { name: "decap-prepared", samples: 101, calls_per_sample: 16 },
+            ENCAP_BATCH,
+            DECAP_BATCH,
         ],
     },
 ];

@@ -115,6 +115,19 @@ pub fn run(scheme: Scheme) -> Result<()> {
     let (mut ciphertext, sent) = public_key.encapsulate(rng)?;
     receive(&mut ciphertext, sent)?;
 
+    // These are the smallest batches that are not done one by one.
+    let count = match scheme.name() {
+        "hqc-1" | "hqc-5" => 24,
+        "mceliece348864pcf" | "mceliece6960119f" => 128,
+        _ => 1,
+    };
+    let mut sent = public_key.encapsulate_batch(count, rng)?;
+    sent[0].0[0] ^= 1;
+    let received = prepared.decapsulate_batch(&Vec::from_iter(sent.iter().map(|sent| &sent.0)));
+    for (i, (received, (_, sent))) in received.into_iter().zip(sent).enumerate() {
+        ensure!((received? == sent) == (i > 0));
+    }
+
     let mut stream = Encapsulator::new(scheme, rng)?;
     public_key.as_bytes().chunks(10_000).try_for_each(|piece| stream.update(piece))?;
     let sent = stream.finish(&mut ciphertext)?;

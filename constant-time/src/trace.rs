@@ -8,7 +8,7 @@ use crate::planted;
 use crate::tracer::Watch;
 use anyhow::{Result, ensure};
 use codekem_arch::{Backend, Scratch};
-use codekem_math::ring::{Period, Ring};
+use codekem_math::ring::{Factor, Period, Ring};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
 /// Schemes with the most code between them, and whether to step through them on the fastest back
@@ -49,7 +49,7 @@ pub fn check() -> Result<()> {
 }
 
 /// Steps through everything that uses the back end's carry-less instructions: products, whose
-/// sizes here reach each of Karatsuba's cases, and the squarings of an inversion.
+/// sizes here reach each of Karatsuba's cases and a batch's, and the squarings of an inversion.
 fn check_products(backend: Backend) -> Result<()> {
     let mut memory = vec![0; Scratch::bytes_for(1 << 12)];
     for r in [251, 509, 1019, 1531, 2203, 3803] {
@@ -61,6 +61,10 @@ fn check_products(backend: Backend) -> Result<()> {
             let [a, b, result] = [a, b, &[]].map(|bytes| ring.read(bytes, &mut scratch));
             if r < 512 {
                 ring.invert(Period::of(r), a, result, scratch.lend());
+            }
+            if [1019, 1531].contains(&r) {
+                let sums = [(); Factor::WAYS].map(|()| ring.zero(&mut scratch));
+                Factor::new(ring, a, &mut scratch).add_products(sums, [b; _], scratch.lend());
             }
             ring.add_product(result, a, b, scratch);
             leak(&result[0][0]);

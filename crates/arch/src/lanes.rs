@@ -104,6 +104,12 @@ pub trait Carryless: Target {
 
     /// The low and high halves of a square.
     fn square(self, a: VectorOf<Self>) -> [VectorOf<Self>; 2];
+
+    /// The 128-bit products of `word` and each word of `a`: the even words', then the odd ones'.
+    #[inline(always)]
+    fn scale(self, a: VectorOf<Self>, word: u64) -> [VectorOf<Self>; 2] {
+        self.lanes().load_all(&crate::carryless::portable::scale(&a.block(), word))
+    }
 }
 
 type VectorOf<C> = <<C as Carryless>::L as Lanes>::V;

@@ -75,6 +75,13 @@ fn check_products<C: Carryless>(unit: C, a: &Block, b: &Block) {
         assert_bits(found[0], coefficient);
         assert_bits(found[1], |k| coefficient(256 + k));
     }
+    for (odd, found) in unit.scale(x, b.word(0)).into_iter().enumerate() {
+        assert_bits(found, |at| {
+            let (start, k) = (at / 128 * 128 + 64 * odd, at % 128);
+            (k.saturating_sub(63)..=k.min(63))
+                .fold(false, |sum, i| sum ^ (bit(a, start + i) & bit(b, k - i)))
+        });
+    }
 }
 
 #[test]

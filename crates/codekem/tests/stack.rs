@@ -11,6 +11,15 @@ fn bare_kem(scheme: Scheme) -> Result<(), codekem::Error> {
     Ok(())
 }
 
+fn batches(scheme: Scheme) -> Result<(), codekem::Error> {
+    let (pk, sk) = kem::generate(scheme, &mut SysRng)?;
+    let count = if scheme.name().starts_with("hqc") { 24 } else { 128 };
+    let (cts, sent): (Vec<_>, Vec<_>) =
+        pk.encapsulate_batch(count, &mut SysRng)?.into_iter().unzip();
+    assert!(sk.decapsulate_batch(&cts).into_iter().eq(sent.into_iter().map(Ok)));
+    Ok(())
+}
+
 fn in_pieces(pk: &kem::PublicKey, ct: &mut [u8]) -> Result<kem::SharedSecret, codekem::Error> {
     let mut stream = kem::Encapsulator::new(pk.scheme(), &mut SysRng)?;
     stream.update(pk.as_bytes())?;
@@ -39,6 +48,12 @@ fn run(
 #[test]
 fn every_kem_fits_128_kib() {
     run(128, Scheme::all(), bare_kem);
+}
+
+/// The deepest recursion, and the code of all the sets of Classic McEliece.
+#[test]
+fn batches_fit_128_kib() {
+    run(128, ["hqc-5", "mceliece348864pcf"].map(|name| name.parse().unwrap()).into_iter(), batches);
 }
 
 #[cfg(not(debug_assertions))]

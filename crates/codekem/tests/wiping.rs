@@ -78,6 +78,10 @@ fn check_freed_memory(scheme: Scheme) {
     assert_eq!(dirty_blocks(|| identity.expand()), 1 + x_wing_expanding, "just the recipient");
     assert_eq!(dirty_blocks(|| pk.encapsulate(rng)), 1, "just the ciphertext");
     assert_eq!(dirty_blocks(|| sk.prepare()), 0);
+    assert_eq!(dirty_blocks(|| pk.encapsulate_batch(128, rng)), 129, "ciphertexts, and their list");
+    let (batch, prepared) = (vec![pk.encapsulate(rng).unwrap().0; 128], sk.prepare());
+    let lists = dirty_blocks(|| prepared.decapsulate_batch(&batch));
+    assert_eq!(lists, 3, "two lists of ciphertexts, and one of results with their tags");
     let cached = usize::from(!scheme.name().starts_with("mceliece"));
     assert_eq!(dirty_blocks(|| sk.into_owned()), cached, "just the box that points to the cache");
     assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), x_wing_opening);
@@ -162,6 +166,10 @@ mod stack {
                 let keys = identity.expand();
                 let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
                 let mut stream = kem::Encapsulator::new(scheme, rng).unwrap();
+                // The other sets' batches run the same code.
+                let batched = ["hqc-5", "mceliece348864f", "mceliece460896pcf"];
+                let count = if batched.contains(&scheme.name()) { 128 } else { 1 };
+                let batch = vec![&ct; count];
                 let found = [
                     litter(&mut || _ = black_box(kem::generate(scheme, rng))),
                     litter(&mut || _ = black_box(pk.encapsulate(rng))),
@@ -169,6 +177,8 @@ mod stack {
                     litter(&mut || _ = black_box(sk.decapsulate(&ct))),
                     litter(&mut || _ = black_box(sk.prepare())),
                     litter(&mut || _ = black_box(prepared.decapsulate(&ct))),
+                    litter(&mut || _ = black_box(pk.encapsulate_batch(count, rng))),
+                    litter(&mut || _ = black_box(prepared.decapsulate_batch(&batch))),
                     litter(&mut || _ = black_box(codekem::seal(keys.recipient(), b"", b"", rng))),
                     litter(&mut || _ = black_box(codekem::open(&keys, &sealed, b""))),
                     // The frames at the top hold the key pair that is being returned.

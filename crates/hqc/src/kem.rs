@@ -5,20 +5,38 @@ use crate::reed_solomon::{MAX_CODEWORD_LEN, MAX_MESSAGE_LEN};
 use crate::sample::{self, MAX_WEIGHT};
 use crate::{Params, hash, reed_muller};
 use codekem_arch::ct::{self, Mask};
-use codekem_arch::{Backend, Scratch, dispatch};
+use codekem_arch::{Backend, Block, Scratch, dispatch};
 use codekem_math::ring::Ring;
+use shake::XofReader;
 
 /// A public key and what loading derived from it.
-struct PublicKey<'a> {
-    digest: &'a [u8],
-    h: &'a [u8],
-    s: &'a [u8],
+pub struct PublicKey<'a> {
+    pub digest: &'a [u8],
+    pub h: &'a [u8],
+    pub s: &'a [u8],
 }
 
 impl<'a> PublicKey<'a> {
-    fn new(bytes: &'a [u8], loaded: &'a [u8]) -> Self {
+    pub fn new(bytes: &'a [u8], loaded: &'a [u8]) -> Self {
         let (digest, h) = loaded.split_at(SEED_LEN);
         Self { digest, h, s: &bytes[SEED_LEN..] }
+    }
+}
+
+/// The parts of a loaded secret key.
+pub struct SecretKey<'a> {
+    pub public: PublicKey<'a>,
+    pub y: &'a [u8],
+    pub sigma: &'a [u8],
+}
+
+impl<'a> SecretKey<'a> {
+    pub fn new(params: &Params, loaded: &'a [u8]) -> Self {
+        assert_eq!(loaded.len(), params.loaded_secret_key_len());
+        let (loaded_public, rest) = loaded.split_at(params.loaded_public_key_len());
+        let (public_key, rest) = rest.split_at(params.public_key_len());
+        let (y, sigma) = rest.split_at(params.element_len());
+        Self { public: PublicKey::new(public_key, loaded_public), y, sigma }
     }
 }
 
@@ -57,21 +75,16 @@ pub fn decapsulate(
     loaded: &[u8],
     ciphertext: &[u8],
 ) -> [u8; 32] {
-    assert_eq!(
-        (loaded.len(), ciphertext.len()),
-        (params.loaded_secret_key_len(), params.ciphertext_len())
-    );
-    let (loaded_public, rest) = loaded.split_at(params.loaded_public_key_len());
-    let (public_key, rest) = rest.split_at(params.public_key_len());
-    let (y, sigma) = rest.split_at(params.element_len());
-    let (u, rest) = ciphertext.split_at(params.element_len());
-    let (v, salt) = rest.split_at(params.codeword_len());
-
-    let (ring, key) = (Ring::new(backend, params.n), PublicKey::new(public_key, loaded_public));
+    let SecretKey { public: key, y, sigma } = SecretKey::new(params, loaded);
+    let (ring, [u, v, salt]) = (Ring::new(backend, params.n), params.split_ciphertext(ciphertext));
     let mut secret = [0; 32];
     Scratch::on_stack(params.scratch_blocks(), &mut |mut scratch| {
         let message = &mut [0; MAX_MESSAGE_LEN][..params.code.message_len()];
-        decrypt(ring, params, [y, u, v], message, scratch.lend());
+        let mut step = scratch.lend();
+        let [y, u, v] = [y, u, v].map(|bytes| ring.read(bytes, &mut step));
+        ring.add_product(v, u, y, step);
+        decode(ring, params, v, message);
+
         let mut valid = Mask::TRUE;
         secret = encrypt(ring, params, &key, message, salt, scratch, &mut |at, part| {
             valid = valid
@@ -96,11 +109,9 @@ fn encrypt(
     emit: &mut dyn FnMut(usize, &[u8]),
 ) -> [u8; 32] {
     let [secret, theta] = hash::g(&[key.digest, message, salt]);
-    let (mut stream, mut positions) = (hash::xof(&[&theta]), [[0; MAX_WEIGHT]; 3]);
-    let [r2, e, r1] = positions.each_mut().map(|positions| {
-        sample::fixed_time(ring, &mut stream, &mut positions[..params.w_r]);
-        &positions[..params.w_r]
-    });
+    let numbers = &mut [0; 3 * MAX_WEIGHT][..3 * params.w_r];
+    hash::xof(&[&theta]).read(bytemuck::cast_slice_mut(numbers));
+    let [r2, e, r1] = sample::fixed_time(ring, numbers);
     let r2 = ring.sparse(r2, &mut scratch);
 
     // u = r₁ + h·r₂
@@ -109,32 +120,34 @@ fn encrypt(
     ring.add_product(u, h, r2, step);
     emit(0, ring.bytes(u));
 
-    // v = encode(m) + s·r₂ + e, cut to the codeword's length
+    // v = encode(m) + s·r₂ + e
     let (v, s) = (ring.sparse(e, &mut scratch), ring.read(key.s, &mut scratch));
     ring.add_product(v, s, r2, scratch);
+    emit(params.element_len(), add_codeword(ring, params, message, v));
+    secret
+}
+
+/// Cuts `v` to the codeword's length, and adds the codeword of `message`.
+pub fn add_codeword<'a>(
+    ring: Ring,
+    params: &Params,
+    message: &[u8],
+    v: &'a mut [Block],
+) -> &'a [u8] {
     let v = &mut bytemuck::cast_slice_mut(v)[..params.codeword_len()];
     let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
     dispatch!(ring.backend(), |l| {
         params.code.encode(l, message, symbols);
         reed_muller::add_words(l, symbols, v);
     });
-    emit(params.element_len(), v);
-    secret
+    v
 }
 
-/// Decodes v + u·y.
-fn decrypt(
-    ring: Ring,
-    params: &Params,
-    operands: [&[u8]; 3],
-    message: &mut [u8],
-    mut scratch: Scratch,
-) {
-    let [y, u, v] = operands.map(|bytes| ring.read(bytes, &mut scratch));
-    ring.add_product(v, u, y, scratch);
+/// Decodes `noisy`, which is v + u·y.
+pub fn decode(ring: Ring, params: &Params, noisy: &[Block], message: &mut [u8]) {
     let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
     dispatch!(ring.backend(), |l| {
-        reed_muller::decode(l, &ring.bytes(v)[..params.codeword_len()], symbols);
+        reed_muller::decode(l, &ring.bytes(noisy)[..params.codeword_len()], symbols);
         params.code.decode(l, symbols, message);
     });
 }

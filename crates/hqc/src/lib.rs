@@ -11,6 +11,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod batch;
 mod hash;
 mod kem;
 mod keys;
@@ -19,6 +20,7 @@ pub mod reed_muller;
 pub mod reed_solomon;
 mod sample;
 
+pub use batch::{decapsulate_batch, encapsulate_batch};
 pub use kem::{decapsulate, encapsulate};
 pub use keys::{generate, has_clear_padding, load_public_key, load_secret_key};
 pub use params::Params;

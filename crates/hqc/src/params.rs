@@ -67,6 +67,14 @@ impl Params {
         [self.code.message_len(), SALT_LEN]
     }
 
+    /// u, v and the salt.
+    pub(crate) fn split_ciphertext<'a>(&self, ciphertext: &'a [u8]) -> [&'a [u8]; 3] {
+        assert_eq!(ciphertext.len(), self.ciphertext_len());
+        let (u, rest) = ciphertext.split_at(self.element_len());
+        let (v, salt) = rest.split_at(self.codeword_len());
+        [u, v, salt]
+    }
+
     pub(crate) const fn element_len(&self) -> usize {
         self.n.div_ceil(8)
     }

@@ -44,9 +44,11 @@ fn drop_flagged(values: &mut [u16], flags: &mut [u16]) -> usize {
     count
 }
 
-/// For encryption: in fixed time, since decapsulation repeats it from a secret message.
-pub fn fixed_time(ring: Ring, stream: &mut impl XofReader, positions: &mut [u32]) {
-    stream.read(bytemuck::cast_slice_mut(positions));
-    positions.iter_mut().for_each(|number| *number = u32::from_le(*number));
-    dispatch!(ring.backend(), |l| sample::distinct_positions(l, ring.r(), positions));
+/// For encryption: r₂, e and r₁, from `numbers` that hold the bytes of their stream. It takes a
+/// fixed time, since decapsulation repeats it from a secret message.
+pub fn fixed_time(ring: Ring, numbers: &mut [u32]) -> [&[u32]; 3] {
+    numbers.iter_mut().for_each(|number| *number = u32::from_le(*number));
+    dispatch!(ring.backend(), |l| sample::distinct_positions::<_, 3>(l, ring.r(), numbers));
+    let weight = numbers.len() / 3;
+    [0, 1, 2].map(|i| &numbers[i * weight..][..weight])
 }

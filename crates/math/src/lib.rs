@@ -26,6 +26,7 @@ pub mod recurrence;
 pub mod ring;
 pub mod sample;
 pub mod sparse;
-mod transpose;
+pub mod sponge;
+pub mod transpose;
 #[cfg(feature = "research")]
 pub mod wiped;

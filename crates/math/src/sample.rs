@@ -10,22 +10,41 @@ pub const MAX_WEIGHT: usize = 320;
 ///
 /// Number i becomes a position from i on. If a later position is the same, it becomes i itself,
 /// which no later one can be. The result is not quite uniform, but needs no rejection.
-pub fn distinct_positions<L: Lanes>(l: L, n: usize, numbers: &mut [u32]) {
-    assert!(numbers.len() <= n.min(MAX_WEIGHT));
+///
+/// `numbers` holds `N` samples of one weight, end to end. Each step waits for the one before, so
+/// several samples take little longer than one.
+pub fn distinct_positions<L: Lanes, const N: usize>(l: L, n: usize, numbers: &mut [u32]) {
+    const INDICES: &[Block; MAX_WEIGHT / 8] = &{
+        let (mut blocks, mut i) = ([Block::ZERO; _], 0);
+        while i < MAX_WEIGHT {
+            let (bytes, at) = (&mut blocks[i / 8].0, i % 8 * 4);
+            [bytes[at], bytes[at + 1]] = (i as u16).to_le_bytes();
+            i += 1;
+        }
+        blocks
+    };
+    let weight = numbers.len() / N;
+    assert!(weight <= n.min(MAX_WEIGHT) && N * weight == numbers.len());
     kernel!(l, {
-        let [mut positions, mut indices] = [[Block::ZERO; MAX_WEIGHT / 8]; 2];
-        for (i, &number) in numbers.iter().enumerate() {
-            let offset = (u64::from(number) * (n - i) as u64) >> 32;
-            positions[i / 8].set_lane(i % 8, i as u32 + offset as u32);
-            indices[i / 8].set_lane(i % 8, i as u32);
+        let mut positions = [[Block::ZERO; N]; MAX_WEIGHT / 8];
+        for i in 0..weight {
+            for k in 0..N {
+                let offset = (u64::from(numbers[k * weight + i]) * (n - i) as u64) >> 32;
+                positions[i / 8][k].set_lane(i % 8, i as u32 + offset as u32);
+            }
         }
         // Position j is final when its turn comes. It is saved first, as it matches itself.
-        for (j, number) in numbers.iter_mut().enumerate().rev() {
-            *number = positions[j / 8].lane(j % 8);
-            let taken = l.splat32(*number);
-            for (block, indices) in positions[..j.div_ceil(8)].iter_mut().zip(&indices).rev() {
-                let own = l.load(block);
-                *block = own.eq32(taken).select(l.load(indices), own).block();
+        for j in (0..weight).rev() {
+            let mut taken = [l.zero(); N];
+            for k in 0..N {
+                numbers[k * weight + j] = positions[j / 8][k].lane(j % 8);
+                taken[k] = l.splat32(numbers[k * weight + j]);
+            }
+            for (blocks, indices) in positions[..j.div_ceil(8)].iter_mut().zip(INDICES).rev() {
+                for k in 0..N {
+                    let own = l.load(&blocks[k]);
+                    blocks[k] = own.eq32(taken[k]).select(l.load(indices), own).block();
+                }
             }
         }
     })

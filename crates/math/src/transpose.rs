@@ -1,6 +1,39 @@
 //! Transpositions built from [`Vector::exchange`].
 
-use codekem_arch::{Block, Lanes, Vector};
+use codekem_arch::{Block, Lanes, Vector, kernel};
+
+/// A square of 256 × 256 bits, a block to a row.
+pub type Square = [Block; Block::BITS];
+
+/// Trades rows for columns.
+pub fn transpose_square<L: Lanes>(l: L, square: &mut Square) {
+    kernel!(l, {
+        trade_rows::<L, 8>(l, square, 0);
+        trade_rows::<L, 8>(l, square, 3);
+        trade_rows::<L, 4>(l, square, 6);
+    })
+}
+
+/// Trades log₂ N bits of the row's number, from `first` on, for those of the column's.
+#[inline(always)]
+fn trade_rows<L: Lanes, const N: usize>(l: L, square: &mut Square, first: usize) {
+    let stride = 1 << first;
+    for group in 0..Block::BITS / N {
+        let top = group % stride + group / stride * stride * N;
+        let mut rows = [l.zero(); N];
+        for i in 0..N {
+            rows[i] = l.load(&square[(top + i * stride) % Block::BITS]);
+        }
+        trade(&mut rows, 0, first);
+        trade(&mut rows, 1, first + 1);
+        if N == 8 {
+            trade(&mut rows, 2, first + 2);
+        }
+        for i in 0..N {
+            square[(top + i * stride) % Block::BITS] = rows[i].block();
+        }
+    }
+}
 
 /// Applies [`Vector::exchange`] to each block of `low` and its partner in `high`.
 #[inline(always)]

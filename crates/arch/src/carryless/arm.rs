@@ -74,6 +74,13 @@ impl Carryless for Pmull {
     fn square(self, Pair([low, high]): Pair) -> [Pair; 2] {
         [self.multiply_words(low, low), self.multiply_words(high, high)]
     }
+
+    #[inline(always)]
+    fn scale(self, Pair([low, high]): Pair, word: u64) -> [Pair; 2] {
+        let Pair([word, _]) = Neon.splat(word);
+        let (low, high) = (self.multiply_words(low, word).0, self.multiply_words(high, word).0);
+        [Pair([low[0], high[0]]), Pair([low[1], high[1]])]
+    }
 }
 
 impl Carryless for Neon {

@@ -1,7 +1,7 @@
 //! Carry-less products from integer ones. These are constant-time wherever multiplication is.
 
 use crate::portable::{Portable, Words};
-use crate::{Carryless, SLOT_CLEAR};
+use crate::{Block, Carryless, SLOT_CLEAR, Vector};
 
 /// Keeps every fifth bit of each factor, so that no sum of at most 13 products of bits carries
 /// into the next bit that is kept.
@@ -23,6 +23,13 @@ fn multiply_pairs([a0, a1]: [u64; 2], [b0, b1]: [u64; 2]) -> [u128; 2] {
     let (low, high) = (multiply_words(a0, b0), multiply_words(a1, b1));
     let middle = multiply_words(a0 ^ a1, b0 ^ b1) ^ low ^ high;
     [low ^ middle << 64, high ^ middle >> 64]
+}
+
+/// [`Carryless::scale`] for a back end with no instruction for it.
+#[inline(never)]
+pub(crate) fn scale(a: &Block, word: u64) -> [Block; 2] {
+    let product = |i| multiply_words(a.word(i), word);
+    [0, 1].map(|i| join(product(i), product(i + 2)).block())
 }
 
 fn join(low: u128, high: u128) -> Words {

@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::avx2::{Avx2, Ymm, avx2, target};
-use crate::{Carryless, Vector};
+use crate::{Carryless, Lanes, Vector};
 use core::arch::x86_64::*;
 
 /// Proof that this processor has VPCLMULQDQ as well as what [`Avx2`] proves.
@@ -85,6 +85,21 @@ impl Carryless for Avx2 {
         let (low, high) = self.halves(a);
         [self.square_half(low), self.square_half(high)]
     }
+
+    #[inline(always)]
+    fn scale(self, a: Ymm, word: u64) -> [Ymm; 2] {
+        let ((low, high), word) = (self.halves(a), avx2!(_mm_cvtsi64_si128(word as i64)));
+        avx2!([
+            Ymm(_mm256_set_m128i(
+                _mm_clmulepi64_si128::<0x00>(high, word),
+                _mm_clmulepi64_si128::<0x00>(low, word)
+            )),
+            Ymm(_mm256_set_m128i(
+                _mm_clmulepi64_si128::<0x01>(high, word),
+                _mm_clmulepi64_si128::<0x01>(low, word)
+            )),
+        ])
+    }
 }
 
 impl Vpclmul {
@@ -153,6 +168,15 @@ impl Carryless for Vpclmul {
         avx2!([
             Ymm(_mm256_clmulepi64_epi128::<0x00>(a, a)),
             Ymm(_mm256_clmulepi64_epi128::<0x11>(a, a))
+        ])
+    }
+
+    #[inline(always)]
+    fn scale(self, a: Ymm, word: u64) -> [Ymm; 2] {
+        let word = self.0.splat(word);
+        avx2!([
+            Ymm(_mm256_clmulepi64_epi128::<0x00>(a.0, word.0)),
+            Ymm(_mm256_clmulepi64_epi128::<0x01>(a.0, word.0))
         ])
     }
 }

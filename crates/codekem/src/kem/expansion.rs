@@ -19,6 +19,18 @@ impl<'a> Expansion<'a> {
         Ok(())
     }
 
+    /// What is derived from `key`, which is valid and the same at every call.
+    #[cfg(feature = "alloc")]
+    pub fn get(&self, scheme: Scheme, key: &[u8]) -> &[u8] {
+        self.lent.unwrap_or_else(|| {
+            self.cached.get_or_init(|| {
+                let mut prepared = crate::buffer::zeroed(scheme.prepared_public_key_len());
+                scheme.algorithm().prepare_public(key, &mut prepared);
+                prepared.into()
+            })
+        })
+    }
+
     /// Encapsulates to `key`, which is valid and the same at every call.
     pub fn encapsulate<R: TryCryptoRng + ?Sized>(
         &self,
@@ -34,11 +46,7 @@ impl<'a> Expansion<'a> {
             (Some(prepared), _) => work(prepared),
             (None, 0) => work(&[]),
             #[cfg(feature = "alloc")]
-            (None, len) => work(self.cached.get_or_init(|| {
-                let mut prepared = crate::buffer::zeroed(len);
-                scheme.algorithm().prepare_public(key, &mut prepared);
-                prepared.into()
-            })),
+            (None, _) => work(self.get(scheme, key)),
             #[cfg(not(feature = "alloc"))]
             (None, len) => crate::buffer::on_stack(len, |prepared| {
                 scheme.algorithm().prepare_public(key, prepared);

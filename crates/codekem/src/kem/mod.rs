@@ -14,6 +14,8 @@
 //! falls. To store keys or encrypt messages, prefer [`Identity`](crate::Identity).
 
 #[cfg(feature = "alloc")]
+mod batch;
+#[cfg(feature = "alloc")]
 mod derive;
 mod expansion;
 mod public_key;

@@ -12,7 +12,7 @@ use rand_core::TryCryptoRng;
 pub struct PublicKey<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
-    expansion: Expansion<'a>,
+    pub(super) expansion: Expansion<'a>,
 }
 
 impl<'a> PublicKey<'a> {

@@ -36,7 +36,8 @@ impl<'a> SecretKey<'a> {
     /// The same key, with its own copy of the bytes.
     #[cfg(feature = "alloc")]
     pub fn into_owned(self) -> SecretKey<'static> {
-        SecretKey::new(self.scheme, Secret::Owned(self.as_bytes().into()))
+        let bytes = Secret::Owned(self.as_bytes().into());
+        SecretKey { scheme: self.scheme, bytes, prepared: self.prepared }
     }
 
     /// The key's scheme.
@@ -61,7 +62,7 @@ impl<'a> SecretKey<'a> {
             return result.map(SharedSecret);
         }
         #[cfg(feature = "alloc")]
-        return self.prepared.get_or_init(|| self.prepare().into()).decapsulate(ciphertext);
+        return self.prepared().decapsulate(ciphertext);
         #[cfg(not(feature = "alloc"))]
         crate::buffer::on_stack(self.scheme.prepared_key_len(), |buffer| {
             self.prepare_in(buffer)?.decapsulate(ciphertext)
@@ -76,6 +77,12 @@ impl<'a> SecretKey<'a> {
         PreparedKey { scheme: self.scheme, bytes: Secret::Owned(bytes) }
     }
 
+    /// The prepared key, which is kept from its first use on.
+    #[cfg(feature = "alloc")]
+    pub(super) fn prepared(&self) -> &PreparedKey<'static> {
+        self.prepared.get_or_init(|| self.prepare().into())
+    }
+
     /// Prepares the key in the first [`Scheme::prepared_key_len`] bytes of `buffer`.
     pub fn prepare_in<'b>(&self, buffer: &'b mut [u8]) -> Result<PreparedKey<'b>, Error> {
         let bytes = Error::fit("prepared key's buffer", buffer, self.scheme.prepared_key_len())?;
@@ -87,7 +94,7 @@ impl<'a> SecretKey<'a> {
 /// A secret key in the form that decapsulates fastest. Threads can share one. Wiped on drop.
 pub struct PreparedKey<'a> {
     scheme: Scheme,
-    bytes: Secret<'a>,
+    pub(super) bytes: Secret<'a>,
 }
 
 impl PreparedKey<'_> {

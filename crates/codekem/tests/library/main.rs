@@ -1,5 +1,6 @@
 //! The public interface, as its users meet it.
 
+mod batch;
 mod frozen;
 mod kem;
 mod pitfalls;

@@ -58,7 +58,8 @@ pub fn decapsulate_prepared(
     }))
 }
 
-fn check_ciphertext(params: &Params, ciphertext: &[u8]) -> Result<(), Error> {
+/// Checks the padding bits of a ciphertext.
+pub fn check_ciphertext(params: &Params, ciphertext: &[u8]) -> Result<(), Error> {
     assert_eq!(ciphertext.len(), params.ciphertext_len());
     match ciphertext[params.syndrome_len() - 1] & padding(params.rows()) {
         0 => Ok(()),

@@ -91,7 +91,9 @@ impl Encapsulator {
 
     fn start<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
         let params = &self.params;
-        dispatch!(self.backend, |l| fixed_weight::sample(l, params, rng, &mut self.error))?;
+        fixed_weight::sample(self.backend, params, &mut self.error, &mut |bytes| {
+            rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)
+        })?;
         let error: &[u8] = bytemuck::cast_slice(&self.error);
 
         let (head, shift) = (params.syndrome_len(), params.rows() % 8);

@@ -4,26 +4,32 @@ use super::params::MAX_T;
 use super::{Error, Params, read_elements};
 use crate::decode::Word;
 use codekem_arch::ct::{self, Mask};
-use codekem_arch::{Block, Lanes, kernel};
+use codekem_arch::{Backend, Block, Lanes, dispatch, kernel};
 use codekem_math::{sample, sparse};
-use rand_core::TryCryptoRng;
 
 /// An attempt fails at most 71% of the time, so a sound generator reaches this limit with
 /// probability below 2⁻²⁵⁰. One that is stuck reaches it instead of hanging.
 const MAX_ATTEMPTS: usize = 512;
 
+/// Fills its argument with the random bytes of one attempt.
+type Draw<'a> = &'a mut dyn FnMut(&mut [u8]) -> Result<(), Error>;
+
 /// Writes an error vector over the first n bits of `error`.
-pub(super) fn sample<L: Lanes, R: TryCryptoRng + ?Sized>(
-    l: L,
+pub(super) fn sample(
+    backend: Backend,
     params: &Params,
-    rng: &mut R,
     error: &mut Word,
+    draw: Draw,
 ) -> Result<(), Error> {
+    dispatch!(backend, |l| attempt(l, params, error, draw))
+}
+
+fn attempt<L: Lanes>(l: L, params: &Params, error: &mut Word, draw: Draw) -> Result<(), Error> {
     let tau = if params.n == 1 << params.m { params.t } else { 2 * params.t };
     let bytes = &mut [0; 4 * MAX_T][..2 * tau];
     let draws = &mut [0; 2 * MAX_T];
     for _ in 0..MAX_ATTEMPTS {
-        rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)?;
+        draw(bytes)?;
         read_elements(params.m, bytes, draws);
         let Some(positions) = kernel!(l, keep_in_range(draws, tau, params)) else { continue };
         // An attempt with a repeat is thrown away whole.

@@ -4,13 +4,15 @@
 //! Callers give buffers of the lengths in [`Params`]; any other length is a bug, and panics.
 //! Padding bits must be zero ("Narrowly Decoded", §9.2.1).
 
+mod batch;
 mod decap;
 mod encap;
 mod fixed_weight;
 mod keygen;
 mod params;
 
-pub use decap::{decapsulate, decapsulate_prepared, prepare};
+pub use batch::{decapsulate_batch, encapsulate_batch};
+pub use decap::{check_ciphertext, decapsulate, decapsulate_prepared, prepare};
 pub use encap::{Encapsulator, check_public_key, encapsulate};
 pub use keygen::generate;
 pub use params::{Params, Size};

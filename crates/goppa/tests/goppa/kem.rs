@@ -2,7 +2,8 @@ use crate::reference::{Field, Reference, pack};
 use crate::{SIZES, key_pair, params};
 use codekem_arch::Backend;
 use codekem_goppa::mceliece::{
-    Encapsulator, Params, decapsulate, decapsulate_prepared, encapsulate, generate, prepare,
+    Encapsulator, Params, decapsulate, decapsulate_batch, decapsulate_prepared, encapsulate,
+    generate, prepare,
 };
 use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
 use std::collections::HashSet;
@@ -10,6 +11,14 @@ use std::collections::HashSet;
 fn encap(backend: Backend, params: &Params, pk: &[u8], seed: u64) -> ([u8; 32], Vec<u8>) {
     let mut ct = vec![0; params.ciphertext_len()];
     (encapsulate(backend, params, pk, &mut StdRng::seed_from_u64(seed), &mut ct).unwrap(), ct)
+}
+
+fn batch(backend: Backend, params: &Params, sk: &[u8], cts: &[&[u8]]) -> Vec<[u8; 32]> {
+    let (mut prepared, mut keys) = (vec![0; params.prepared_key_len()], Vec::new());
+    prepare(backend, params, sk, &mut prepared);
+    let scratch = &mut vec![0xa5; params.decapsulation_batch(cts.len()).1];
+    decapsulate_batch(backend, params, &prepared, cts, scratch, &mut |key| keys.push(*key));
+    keys
 }
 
 #[test]
@@ -46,6 +55,9 @@ fn the_library_agrees_with_the_reference() {
                 );
                 assert_eq!(decapsulate(backend, params, &sk, ct).unwrap()[..], *key);
             }
+            let (keys, cts): (Vec<_>, Vec<_>) =
+                answers.iter().map(|(key, ct)| (&key[..], &ct[..])).unzip();
+            assert_eq!(batch(backend, params, &sk, &cts).concat(), keys.concat());
         }
     }
 }
@@ -104,6 +116,7 @@ fn any_bytes_serve_as_a_secret_key() {
             let ct = vec![1; params.ciphertext_len()];
             let keys: HashSet<_> = Backend::available()
                 .map(|backend| decapsulate(backend, params, &sk, &ct).unwrap())
+                .chain(batch(Backend::current(), params, &sk, &[&ct]))
                 .collect();
             assert_eq!(keys.len(), 1);
         }

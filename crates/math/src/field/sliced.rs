@@ -131,6 +131,31 @@ impl<const M: usize> Sliced<M> {
         })
     }
 
+    /// Adds the product of `a` and `b`, element by element.
+    #[inline(never)]
+    pub fn add_product<L: Lanes>(&mut self, l: L, a: &Self, b: &Self) {
+        kernel!(l, {
+            let product = product(
+                l,
+                a,
+                #[inline(always)]
+                |j| l.load(&b.0[j]),
+            );
+            for i in 0..M {
+                self.0[i] = (l.load(&self.0[i]) ^ product[i]).block();
+            }
+        })
+    }
+
+    /// Takes the elements of `other` whose bit in `mask` is set.
+    #[inline(always)]
+    pub fn replace_if<L: Lanes>(&mut self, l: L, mask: L::V, other: &Self) {
+        for i in 0..M {
+            let own = l.load(&self.0[i]);
+            self.0[i] = (own ^ (mask & (own ^ l.load(&other.0[i])))).block();
+        }
+    }
+
     /// Squares every element.
     #[inline(never)]
     pub fn square<L: Lanes>(&mut self, l: L) {

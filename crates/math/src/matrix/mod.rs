@@ -3,8 +3,10 @@
 mod combination;
 mod parity;
 mod reduce;
+mod selection;
 
 pub use parity::{add_row_parities, parity};
+pub use selection::{SELECTION_BLOCKS, add_selected};
 
 use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
 use combination::TILE;

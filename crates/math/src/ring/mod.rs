@@ -4,10 +4,12 @@
 //! on are zero.
 
 mod counters;
+mod factor;
 mod inversion;
 mod karatsuba;
 mod rotation;
 
+pub use factor::Factor;
 pub use inversion::Period;
 pub use rotation::{Rotation, Rotator};
 

@@ -11,6 +11,7 @@ mod polynomial;
 mod recurrence;
 mod ring;
 mod sparse;
+mod sponge;
 
 use codekem_arch::Scratch;
 use rand::{RngExt, SeedableRng, rngs::StdRng};

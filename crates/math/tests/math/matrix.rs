@@ -1,6 +1,7 @@
 use crate::{memory, on_every_backend, rng};
-use codekem_arch::Scratch;
-use codekem_math::matrix::{BitMatrix, add_row_parities};
+use codekem_arch::{Block, Scratch};
+use codekem_math::matrix::{BitMatrix, SELECTION_BLOCKS, add_row_parities, add_selected};
+use codekem_math::transpose::transpose_square;
 use rand::{RngExt, rngs::StdRng};
 
 type Rows = Vec<Vec<u8>>;
@@ -95,4 +96,40 @@ fn row_parities_at_every_alignment() {
             });
         }
     }
+}
+
+fn bit(bytes: &[u8], i: usize) -> bool {
+    bytes[i / 8] >> (i % 8) & 1 != 0
+}
+
+#[test]
+fn public_rows_select_terms() {
+    let rng = &mut rng();
+    for (height, width, stride) in [(1, 57, 8), (5, 64, 8), (70, 65, 9), (33, 203, 40)] {
+        let rows = random_rows(rng, height, stride);
+        let [terms, start] =
+            [width, height].map(|n| Vec::from_iter((0..n).map(|_| Block(rng.random()))));
+        on_every_backend!(|l| {
+            let (mut sums, mut memory) = (start.clone(), memory(SELECTION_BLOCKS));
+            add_selected(l, (&rows.concat(), stride), &terms, &mut sums, Scratch::new(&mut memory));
+            for (i, byte) in (0..height).flat_map(|i| (0..32).map(move |byte| (i, byte))) {
+                let chosen = (0..width).filter(|&j| bit(&rows[i], j));
+                assert_eq!(
+                    sums[i][byte],
+                    chosen.fold(start[i][byte], |sum, j| sum ^ terms[j][byte])
+                );
+            }
+        });
+    }
+}
+
+#[test]
+fn squares_transpose() {
+    let rng = &mut rng();
+    let square = [(); 256].map(|()| Block(rng.random()));
+    on_every_backend!(|l| {
+        let mut turned = square;
+        transpose_square(l, &mut turned);
+        assert!((0..256).all(|i| (0..256).all(|j| bit(&turned[i].0, j) == bit(&square[j].0, i))));
+    });
 }

@@ -1,6 +1,6 @@
 use crate::{elements, mul, on_every_backend, rng};
-use codekem_math::field::Field;
-use codekem_math::recurrence::minimal_polynomial;
+use codekem_math::field::{Field, Sliced};
+use codekem_math::recurrence::{connection_polynomials, minimal_polynomial};
 
 /// Massey's algorithm as textbooks give it. Returns the monic characteristic polynomial.
 fn textbook<const M: usize>(s: &[u16]) -> Vec<u16> {
@@ -63,5 +63,46 @@ fn long_sequences_with_runs_of_zeros() {
             sequence.iter_mut().for_each(|element| *element &= 3);
             check::<2>(&sequence);
         }
+    }
+}
+
+/// Returns how many of the 256 sequences have a recurrence of length t.
+fn check_lanes<const M: usize>(sequences: &[Vec<u16>]) -> usize {
+    let t = sequences[0].len() / 2;
+    let expected = Vec::from_iter(sequences.iter().map(|sequence| textbook::<M>(sequence)));
+    on_every_backend!(|l| {
+        let term = |k| Vec::from_iter(sequences.iter().map(|sequence: &Vec<u16>| sequence[k]));
+        let terms = Vec::from_iter((0..2 * t).map(|k| Sliced::<M>::from_elements(l, &term(k))));
+        let [mut sigma, mut spare] = [t + 1, 3 * t + 1].map(|len| vec![terms[0]; len]);
+        let full = connection_polynomials(l, &terms, &mut sigma, &mut spare);
+        for (i, coefficient) in sigma.iter().rev().enumerate() {
+            let mut found = [0; 256];
+            coefficient.write_elements(l, &mut found);
+            for (lane, expected) in expected.iter().enumerate() {
+                assert_eq!(full[lane / 8] >> (lane % 8) & 1 != 0, expected.len() == t + 1);
+                assert!(expected.len() != t + 1 || found[lane] == expected[i]);
+            }
+        }
+    });
+    expected.iter().filter(|polynomial| polynomial.len() == t + 1).count()
+}
+
+#[test]
+fn a_sequence_in_each_lane() {
+    let rng = &mut rng();
+    for t in [1, 2, 3, 8, 33] {
+        // Some start or end with a run of zeros.
+        let mut sequences = |m| {
+            Vec::from_iter((0..256usize).map(|lane| {
+                let mut sequence = elements(rng, m, 2 * t);
+                sequence[..(lane / 2).saturating_sub(60).min(2 * t)].fill(0);
+                if lane % 2 == 1 {
+                    sequence.reverse();
+                }
+                sequence
+            }))
+        };
+        assert!((50..256).contains(&check_lanes::<2>(&sequences(2))));
+        assert!((50..256).contains(&check_lanes::<13>(&sequences(13))));
     }
 }

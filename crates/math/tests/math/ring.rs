@@ -1,6 +1,6 @@
 use crate::{memory, rng};
 use codekem_arch::{Backend, Block, Scratch};
-use codekem_math::ring::{Period, Ring, Rotation, Rotator};
+use codekem_math::ring::{Factor, Period, Ring, Rotation, Rotator};
 use rand::{RngExt, rngs::StdRng};
 
 /// The standards' sizes, the papers' even ones, and edges of every kind.
@@ -55,6 +55,32 @@ fn dense_products() {
                 Scratch::new(&mut memory),
             );
             assert!(same(&sum, &expected), "r = {r} on {}", backend.name());
+        }
+    }
+}
+
+#[test]
+fn products_with_one_factor_equal_single_ones() {
+    let rng = &mut rng();
+    for &r in SIZES {
+        let [factor, start] = [(); 2].map(|()| pack(&random(rng, r)));
+        let others = [random(rng, r), vec![1; r], random(rng, r), vec![0; r]].map(|it| pack(&it));
+        let expected = others.each_ref().map(|other| {
+            let (mut sum, mut memory) = (start.clone(), memory(Ring::product_blocks(r)));
+            let ring = Ring::new(Backend::current(), r);
+            ring.add_product(&mut sum, &factor, other, Scratch::new(&mut memory));
+            ring.bytes(&sum).to_vec()
+        });
+        for backend in Backend::available() {
+            let mut memory = memory(Factor::blocks(r) + Factor::working_blocks(r));
+            let (ring, mut scratch) = (Ring::new(backend, r), Scratch::new(&mut memory));
+            let mut sums = [(); 4].map(|()| start.clone());
+            Factor::new(ring, &factor, &mut scratch).add_products(
+                sums.each_mut().map(|sum| &mut sum[..]),
+                others.each_ref().map(|other| &other[..]),
+                scratch,
+            );
+            assert!(sums.map(|sum| ring.bytes(&sum).to_vec()) == expected, "r = {r}");
         }
     }
 }

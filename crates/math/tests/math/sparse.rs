@@ -48,8 +48,16 @@ fn samplers_handle_every_collision() {
         }
         on_every_backend!(|l| {
             let mut found = numbers.clone();
-            distinct_positions(l, n as usize, &mut found);
+            distinct_positions::<_, 1>(l, n as usize, &mut found);
             assert_eq!(found, expected);
+
+            // Zeros become 0, 1, 2 and so on, which a neighbour must not take for its own.
+            let mut three = [&numbers[..], &vec![0; weight], &numbers].concat();
+            distinct_positions::<_, 3>(l, n as usize, &mut three);
+            assert_eq!(
+                three,
+                [&expected[..], &Vec::from_iter(0..weight as u32), &expected].concat()
+            );
 
             let repeats = find_repeats(l, &values);
             (0..values.len())

@@ -26,5 +26,5 @@ fn sample(backend: Backend, stream: &mut impl XofReader, n: usize, positions: &m
     stream.read(bytemuck::cast_slice_mut(positions));
     positions.reverse();
     positions.iter_mut().for_each(|number| *number = u32::from_le(*number));
-    dispatch!(backend, |l| sample::distinct_positions(l, n, positions));
+    dispatch!(backend, |l| sample::distinct_positions::<_, 1>(l, n, positions));
 }

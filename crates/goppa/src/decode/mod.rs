@@ -13,6 +13,10 @@
 //! taking square roots, Σ √(cⱼ + cⱼ²) / (x − αⱼ) ≡ 0 mod g. That sum's numerator has degree
 //! below t, so it is zero and every cⱼ is 1: the roots are an error with the word's syndrome.
 
+mod batch;
+
+pub use batch::{Locators, batch_blocks};
+
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Vector, kernel};
 use codekem_math::field::Sliced;
@@ -100,6 +104,19 @@ impl<const M: usize> Decoder<'_, M> {
         let length = minimal_polynomial::<L, M>(l, syndromes, locator);
         lap("Berlekamp-Massey");
 
+        let weight = self.find_roots(l, locator, values, word);
+        lap("root finding");
+        (Mask::equal(weight, length) & Mask::less(length, self.t as u64 + 1), weight)
+    }
+
+    /// Marks the places of the locator's roots in `word`, and counts them. `values` is spare.
+    fn find_roots<L: Lanes>(
+        &self,
+        l: L,
+        locator: &[u16],
+        values: &mut [Sliced<M>],
+        word: &mut [Block],
+    ) -> u64 {
         fft::evaluate(l, locator, values);
         kernel!(l, {
             for (bits, value) in word.iter_mut().zip(&*values) {
@@ -107,10 +124,7 @@ impl<const M: usize> Decoder<'_, M> {
             }
         });
         benes::permute(l, word, self.control);
-
-        let weight = kernel!(l, truncate(word, self.n));
-        lap("root finding");
-        (Mask::equal(weight, length) & Mask::less(length, self.t as u64 + 1), weight)
+        kernel!(l, truncate(word, self.n))
     }
 }
 

@@ -8,6 +8,10 @@
 //! After step k only 2t − 1 − k coefficients of σS matter, and σ has at most k + 1. So the two
 //! share 2t cells: σS in front, σ behind it, and everything moves down a cell at each step.
 
+mod sliced;
+
+pub use sliced::connection_polynomials;
+
 use crate::field::{Multiplier, Packed};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Vector, kernel};
