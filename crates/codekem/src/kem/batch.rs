@@ -15,7 +15,7 @@ impl PublicKey<'_> {
     ///
     /// The results are those of as many calls of [`encapsulate`](Self::encapsulate), but `rng`
     /// gets fewer and longer requests. In HQC and Classic McEliece it is much faster, and
-    /// fastest if `count` is a multiple of 256. It takes up to 1.2 MB of working memory.
+    /// fastest if `count` is a multiple of 256. It takes up to 1.3 MB of working memory.
     ///
     /// ```
     /// # fn main() -> Result<(), codekem::Error> {
@@ -73,7 +73,7 @@ impl SecretKey<'_> {
     /// wrong length or padding spoils no other.
     ///
     /// In HQC and Classic McEliece this is much faster, and fastest for a multiple of 256
-    /// ciphertexts. It takes up to 1.7 MB of working memory.
+    /// ciphertexts. It takes up to 1.8 MB of working memory.
     pub fn decapsulate_batch(
         &self,
         ciphertexts: &[impl AsRef<[u8]>],
