@@ -47,7 +47,7 @@ fn faults(path: &Path, page: &str) -> Vec<String> {
         let is_page = target.extension().is_some_and(|ending| ending == "md");
         // Code that links to source names its path, or an item in it.
         let is_there = |code: String| {
-            let name = code.rsplit("::").next().unwrap_or_default();
+            let name = code.rsplit("::").next().unwrap_or_default().trim_end_matches('/');
             let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
             file.contains(name) || words.any(|word| word == name)
         };
@@ -93,7 +93,7 @@ fn the_readme_leads_to_every_page() {
 
 #[test]
 fn broken_links_are_found() {
-    let page = "[a](README.md#limits) [`workspace`](Cargo.toml) [`xtask`](xtask) [b](https://b)\n\n\
+    let page = "[a](README.md#limits) [`workspace`](Cargo.toml) [`xtask/`](xtask) [b](https://b)\n\n\
                 | x |\n|-|\n| ![c](c.svg) [d](README.md#d) [`works`](Cargo.toml) |";
     let expected =
         ["c.svg: no such file", "README.md#d: no such heading", "Cargo.toml: no such name"];
