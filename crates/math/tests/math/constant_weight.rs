@@ -13,7 +13,7 @@ fn words_are_numbered_as_their_own_bits_are() {
         for (number, word) in words.iter().enumerate() {
             let positions: Vec<u32> = (0..n as u32).filter(|i| word >> i & 1 != 0).collect();
             let message = (number >> encoding.bits() == 0)
-                .then(|| number.to_le_bytes()[..encoding.bits().div_ceil(8)].to_vec());
+                .then(|| (number as u64).to_le_bytes()[..encoding.bits().div_ceil(8)].to_vec());
             assert_eq!(encoding.decode(&positions), message);
             assert!(message.is_none_or(|message| encoding.encode(&message) == positions));
             assert_eq!(encoding.decode(&positions[1..]), None);
