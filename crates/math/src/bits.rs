@@ -16,6 +16,16 @@ pub fn from_positions(len: usize, positions: &[u32]) -> Vec<u8> {
     bytes
 }
 
+/// The places of a word's ones, lowest first.
+#[inline(always)]
+pub fn word_ones(mut word: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let place = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
 /// Whether `bytes` is a string of `len` bits, with zeros to fill its last byte.
 pub fn has_len(bytes: &[u8], len: usize) -> bool {
     bytes.len() == len.div_ceil(8) && bytes.get(len / 8).is_none_or(|last| last >> (len % 8) == 0)

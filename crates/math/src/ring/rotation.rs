@@ -13,7 +13,7 @@
 use super::Ring;
 use bytemuck::{Pod, Zeroable};
 use codekem_arch::ct::Mask;
-use codekem_arch::{Block, Lanes, Scratch, Vector, dispatch, kernel};
+use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
 use core::cell::Cell;
 use core::ops::Range;
 
@@ -38,11 +38,6 @@ impl Rotation {
             lanes.set_lane(i as usize, (((i + turns) % 8) << SOURCE_BIT | shift) as u32);
         }
         Self(lanes.0)
-    }
-
-    /// A product with x^amount, for `amount` ≤ r.
-    pub fn up(ring: Ring, amount: u32) -> Self {
-        Self::down(ring, ring.r as u32 - amount)
     }
 }
 
@@ -90,26 +85,6 @@ impl<'a> Rotator<'a> {
             }
         }
         Self { ring, rows, spare }
-    }
-
-    /// Adds to `sum` each of the element's `rotations`: its product with a sparse element.
-    ///
-    /// It needs two elements of scratch.
-    pub fn add_rotations(
-        &mut self,
-        rotations: &[Rotation],
-        sum: &mut [Block],
-        mut scratch: Scratch,
-    ) {
-        let ring = self.ring;
-        let (rotated, total) = (ring.zero(&mut scratch), ring.zero(&mut scratch));
-        for rotation in rotations {
-            dispatch!(ring.backend, |l| self.rotate(l, rotation, 0..ring.blocks(), rotated));
-            ring.add(total, rotated);
-        }
-        write_rows(total, 0, rotated);
-        ring.truncate(rotated);
-        ring.add(sum, rotated);
     }
 
     /// Writes some rows of the rotated element.

@@ -117,7 +117,7 @@ fn inverses() {
 }
 
 #[test]
-fn rotations_sparse_products_and_counters() {
+fn rotations_and_their_counters() {
     let rng = &mut rng();
     for &r in SIZES {
         // The edges of the ring and of its eight segments, then random amounts.
@@ -137,16 +137,9 @@ fn rotations_sparse_products_and_counters() {
         for backend in Backend::available() {
             let ring = Ring::new(backend, r);
             let down: Vec<_> = amounts.iter().map(|&k| Rotation::down(ring, k as u32)).collect();
-            let up: Vec<_> = amounts.iter().map(|&k| Rotation::up(ring, (r - k) as u32)).collect();
-            let mut memory = memory(
-                Rotator::blocks(r) + Rotator::counting_blocks(r, down.len()).max(2 * ring.blocks()),
-            );
+            let mut memory = memory(Rotator::blocks(r) + Rotator::counting_blocks(r, down.len()));
             let mut scratch = Scratch::new(&mut memory);
             let mut rotator = Rotator::new(ring, &pack(&a), &mut scratch);
-
-            let mut sum = pack(&vec![0; r]);
-            rotator.add_rotations(&up, &mut sum, scratch.lend());
-            assert!(same(&sum, &marks(&|sum| sum % 2 == 1)), "r = {r} on {}", backend.name());
 
             let thresholds = [0, 1, down.len() as u64 / 2, down.len() as u64, 256];
             let mut found = thresholds.map(|_| pack(&a));

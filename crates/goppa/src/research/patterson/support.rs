@@ -3,6 +3,7 @@
 use crate::research::specialise;
 use alloc::{vec, vec::Vec};
 use codekem_arch::{Backend, Block, Lanes, Vector, dispatch, kernel};
+use codekem_math::bits::word_ones;
 use codekem_math::fft;
 use codekem_math::field::Sliced;
 use codekem_math::polynomial::Polynomial;
@@ -123,7 +124,7 @@ impl Support {
     fn scatter(&self, word: &[u8], bits: &mut Bits) {
         for (bytes, positions) in word.chunks(8).zip(self.positions.chunks(64)) {
             let ones = bytes.iter().rev().fold(0, |ones, &byte| ones << 8 | u64::from(byte));
-            for j in set_bits(ones & u64::MAX >> (64 - positions.len())) {
+            for j in word_ones(ones & u64::MAX >> (64 - positions.len())) {
                 let position = usize::from(positions[j]);
                 bits[position / 64 % bits.len()] |= 1 << (position % 64);
             }
@@ -153,7 +154,7 @@ impl Support {
             }
             for (i, nonzero) in nonzero.into_iter().enumerate() {
                 let first = block * Block::BITS + 64 * i;
-                places.extend(set_bits(!nonzero).filter_map(|bit| self.place(first + bit)));
+                places.extend(word_ones(!nonzero).filter_map(|bit| self.place(first + bit)));
             }
         }
         places
@@ -164,13 +165,4 @@ impl Support {
 fn position(m: usize, element: u16) -> u16 {
     let reversed = element.reverse_bits() >> (16 - m);
     if m < 9 { reversed & ((1 << (m - 1)) - 1) | reversed >> (m - 1) << 8 } else { reversed }
-}
-
-/// The numbers of the bits that are set, lowest first.
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
 }

@@ -3,7 +3,7 @@
 use super::Wiped;
 use crate::research::Params;
 use codekem_arch::Block;
-use codekem_math::{ring::Ring, sparse};
+use codekem_math::{bits::word_ones, ring::Ring, sparse};
 
 /// The circulant block that a position is in, and its place there.
 #[inline(always)]
@@ -58,8 +58,8 @@ impl Word {
                 for (k, &word) in words.iter().enumerate() {
                     occupied |= u64::from(word != 0) << k;
                 }
-                for k in ones(occupied) {
-                    for bit in ones(u64::from_le(words[k])) {
+                for k in word_ones(occupied) {
+                    for bit in word_ones(u64::from_le(words[k])) {
                         list[len] = (block * r + 64 * (64 * i + k) + bit) as u32;
                         len += 1;
                     }
@@ -68,14 +68,4 @@ impl Word {
         }
         &mut list[..len]
     }
-}
-
-/// The places of a word's ones, lowest first.
-#[inline(always)]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let place = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }
