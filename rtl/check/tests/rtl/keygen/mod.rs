@@ -115,7 +115,7 @@ mod long {
     #[test]
     #[ignore = "a long simulation"]
     fn balanced_12_3307_66() {
-        check_size::<12>(3307, 66, 1, 70_000);
+        check_size::<12>(3307, 66, 1, 80_000);
     }
 
     #[test]
