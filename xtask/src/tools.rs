@@ -15,9 +15,9 @@ pub fn target_dir(sh: &Shell) -> PathBuf {
     sh.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
-/// Builds the command and the plugin for release, and gives the command's path.
+/// Builds the command for release, and gives its path.
 pub fn codekem(sh: &Shell) -> Result<PathBuf> {
-    cmd!(sh, "cargo build --release --locked --package codekem-cli").run()?;
+    cmd!(sh, "cargo build --release --locked --package codekem-cli --bin codekem").run()?;
     Ok(target_dir(sh).join("release/codekem"))
 }
 
