@@ -8,7 +8,7 @@ use super::{Decoder, Word};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Scratch};
 use codekem_math::field::Sliced;
-use codekem_math::matrix::{SELECTION_BLOCKS, add_selected};
+use codekem_math::matrix::{add_selected, selection_blocks};
 use codekem_math::recurrence::{MAX_DEGREE, connection_polynomials};
 use codekem_math::transpose::{Square, transpose_square};
 use codekem_math::{benes, fft};
@@ -27,7 +27,7 @@ const fn strips(m: usize, t: usize) -> usize {
 pub const fn batch_blocks(m: usize, t: usize) -> usize {
     let kept = (t + 1) * Scratch::blocks_for::<u16>(Block::BITS) + fft::blocks(m) * m;
     let syndromes = squares(m, t) * Block::BITS;
-    let summing = syndromes + strips(m, t) * (Block::BITS + 2 * m) + SELECTION_BLOCKS;
+    let summing = syndromes + strips(m, t) * (Block::BITS + 2 * m) + selection_blocks(Block::BITS);
     let solving = (4 * t + 2) * m;
     kept + syndromes + if summing > solving { summing } else { solving }
 }
@@ -107,12 +107,10 @@ impl<const M: usize> Decoder<'_, M> {
                 *planes = power.0;
                 power.mul(l, alpha);
             }
-            // A short last strip is read as a whole word, whose other bits must select nothing.
             let (first, count) = (Block::BITS * strip, Block::BITS.min(rows - Block::BITS * strip));
             for (square, sums) in columns.as_chunks_mut().0.iter_mut().zip(&mut *sums) {
                 transpose_square(l, square);
-                square[count..].fill(Block::ZERO);
-                let (terms, sums) = (&square[..count.max(64)], &mut sums[..words.len()]);
+                let (terms, sums) = (&square[..count], &mut sums[..words.len()]);
                 add_selected(l, (&bits[first / 8..], stride), terms, sums, scratch.lend());
             }
         }

@@ -4,7 +4,7 @@ use super::{Error, Params, SessionKey, fixed_weight, specialise};
 use crate::decode::{Decoder, Word, batch_blocks};
 use codekem_arch::ct::{self, Mask};
 use codekem_arch::{Backend, Block, Lanes, Scratch, dispatch, scrubbed};
-use codekem_math::matrix::{SELECTION_BLOCKS, add_selected};
+use codekem_math::matrix::{add_selected, selection_blocks};
 use codekem_math::sponge::Sponge;
 use codekem_math::transpose::{Square, transpose_square};
 use core::array::from_fn;
@@ -26,7 +26,7 @@ impl Params {
     /// How many of `count` encapsulations are faster in a batch, and its bytes of scratch.
     pub const fn encapsulation_batch(&self, count: usize) -> (usize, usize) {
         let blocks = LANES * (Scratch::blocks_for::<Word>(1) + self.n.div_ceil(LANES));
-        let more = SELECTION_BLOCKS + Scratch::blocks_for::<u8>(POOL);
+        let more = selection_blocks(self.rows()) + Scratch::blocks_for::<u8>(POOL);
         (worth_batching(count, 64), Scratch::bytes_for(blocks + more))
     }
 

@@ -6,7 +6,7 @@ mod reduce;
 mod selection;
 
 pub use parity::{add_row_parities, parity};
-pub use selection::{SELECTION_BLOCKS, add_selected};
+pub use selection::{add_selected, selection_blocks};
 
 use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
 use combination::TILE;

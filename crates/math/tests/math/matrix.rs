@@ -1,6 +1,6 @@
 use crate::{memory, on_every_backend, rng};
 use codekem_arch::{Block, Scratch};
-use codekem_math::matrix::{BitMatrix, SELECTION_BLOCKS, add_row_parities, add_selected};
+use codekem_math::matrix::{BitMatrix, add_row_parities, add_selected, selection_blocks};
 use codekem_math::transpose::transpose_square;
 use rand::{RngExt, rngs::StdRng};
 
@@ -105,12 +105,12 @@ fn bit(bytes: &[u8], i: usize) -> bool {
 #[test]
 fn public_rows_select_terms() {
     let rng = &mut rng();
-    for (height, width, stride) in [(1, 57, 8), (5, 64, 8), (70, 65, 9), (33, 203, 40)] {
+    for (height, width, stride) in [(1, 11, 32), (5, 256, 32), (70, 257, 33), (33, 715, 100)] {
         let rows = random_rows(rng, height, stride);
         let [terms, start] =
             [width, height].map(|n| Vec::from_iter((0..n).map(|_| Block(rng.random()))));
         on_every_backend!(|l| {
-            let (mut sums, mut memory) = (start.clone(), memory(SELECTION_BLOCKS));
+            let (mut sums, mut memory) = (start.clone(), memory(selection_blocks(height)));
             add_selected(l, (&rows.concat(), stride), &terms, &mut sums, Scratch::new(&mut memory));
             for (i, byte) in (0..height).flat_map(|i| (0..32).map(move |byte| (i, byte))) {
                 let chosen = (0..width).filter(|&j| bit(&rows[i], j));
