@@ -11,6 +11,7 @@ mod measure;
 mod packages;
 mod python;
 mod rtl;
+mod scale;
 mod simulate;
 mod test;
 mod tools;
@@ -36,7 +37,7 @@ usage: cargo xtask demo [FILE]              encrypt and decrypt a real file
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
                                             start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, python, avr, m4, niederreiter-core,
+                                            lab, files, scale, python, avr, m4, niederreiter-core,
                                             mdpc-core or coprocessor; --write also puts its tables
                                             in the docs
        cargo xtask charts                   draw the charts of docs/performance.md from the tables

@@ -1,6 +1,6 @@
 //! `cargo xtask measure`: a group's figures, and its tables in the docs.
 
-use crate::{files, python, rtl, tools};
+use crate::{files, python, rtl, scale, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
@@ -13,6 +13,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
         _ if group.starts_with("mdpc-core") => ("docs/mdpc-core.md", rtl::measure),
         "table5" => ("docs/lab.md", |sh, _| table5(sh)),
         "files" => ("docs/performance.md", |sh, _| files::measure(sh)),
+        "scale" => ("docs/performance.md", |sh, _| scale::measure(sh)),
         "python" => ("docs/performance.md", |sh, _| python::measure(sh)),
         _ => ("docs/performance.md", bench),
     };
