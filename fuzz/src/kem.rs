@@ -8,6 +8,9 @@ use codekem_arch::Backend;
 use std::fmt::Debug;
 use std::sync::{LazyLock, OnceLock};
 
+/// Modes from here on decapsulate in a batch.
+const BATCH: u8 = 0xc0;
+
 /// Keys, and a ciphertext with its secret.
 struct Sound {
     public: PublicKey<'static>,
@@ -44,6 +47,14 @@ pub fn run(family: &str, mut input: Input) {
     // The portable back end would take most of the time.
     let compare = mode & 0x30 == 0;
     match mode % 4 {
+        // BIKE's batches are loops.
+        0 | 1 if mode >= BATCH && family != "bike" => {
+            let key = sound.secret.as_bytes();
+            let key = if mode % 4 == 1 { input.damage(key) } else { key.into() };
+            let ciphertexts = [(); 3].map(|()| input.damage(&sound.ciphertext));
+            let (count, order) = (128 + input.number(1), input.take(8));
+            agreed(compare, || batched(scheme, &key, &ciphertexts, &noise(order, count)));
+        }
         0 => {
             let ciphertext = input.damage(&sound.ciphertext);
             let found =
@@ -116,6 +127,15 @@ fn decapsulate(scheme: Scheme, key: &[u8], ciphertext: &[u8]) -> Option<Vec<u8>>
     Some(explained(shared)?.as_bytes().into())
 }
 
+/// Decapsulates a batch with a ciphertext for each of `picks`, and each ciphertext alone.
+fn batched(scheme: Scheme, key: &[u8], ciphertexts: &[Vec<u8>; 3], picks: &[u8]) {
+    let Some(key) = explained(SecretKey::from_bytes(scheme, key)) else { return };
+    let alone = ciphertexts.each_ref().map(|ciphertext| key.decapsulate(ciphertext));
+    let picks = picks.iter().map(|&pick| usize::from(pick) % alone.len());
+    let found = key.decapsulate_batch(&Vec::from_iter(picks.clone().map(|i| &ciphertexts[i])));
+    assert!(found.iter().eq(picks.map(|i| &alone[i])), "a batch differs from single calls");
+}
+
 /// Decapsulates what was made for this very key. A weak key of BIKE's may fail to decode it.
 fn own_ciphertext(scheme: Scheme, key: &[u8]) -> Option<Vec<u8>> {
     let public = SecretKey::from_bytes(scheme, key).ok()?.public_key().unwrap();
@@ -133,6 +153,9 @@ pub fn seeds(family: &str) -> Vec<Vec<u8>> {
         for mode in 0..3 {
             seeds.extend(DAMAGES.map(|damage| [&start(mode), damage, &[0; 8]].concat()));
         }
+        let damages = DAMAGES.concat();
+        seeds.push([&start(BATCH | 0x10)[..], &damages].concat());
+        seeds.push([&start(BATCH | 0x11), DAMAGES[2], &damages].concat());
         let random = noise(&[scheme], if family == "mceliece" { 512 } else { 96 });
         seeds.push([&start(3)[..], &random].concat());
     }
