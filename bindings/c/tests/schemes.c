@@ -3,9 +3,11 @@
 
 void table(void) {
     const codekem_scheme *s;
-    for (size_t i = 0; (s = codekem_scheme_at(i)) != NULL; i++) {
+    size_t count = 0;
+    for (; (s = codekem_scheme_at(count)) != NULL; count++) {
         CHECK(codekem_scheme_named(s->name) == s && s->shared_secret_len == SS);
     }
+    CHECK(count == 26);
     CHECK(codekem_scheme_at(SIZE_MAX) == NULL && codekem_scheme_named(NULL) == NULL);
     CHECK(codekem_scheme_named("") == NULL && codekem_scheme_named("\xff") == NULL);
     CHECK(codekem_scheme_named("hqc-2") == NULL);
