@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// The Patterson coprocessor, with AXI4-Lite control and AXI4-Stream data. docs/coprocessor.md is
-// its data sheet.
+// The Patterson coprocessor, with AXI4-Lite control and AXI4-Stream data.
+// docs/reference/coprocessor.md is its data sheet.
 //
 //   M, N, T, Preset   the code, and a preset_e
 //   Lanes, Stages     widths that replace the preset's; see ckem_coprocessor_engine

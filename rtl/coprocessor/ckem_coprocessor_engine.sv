@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // The coprocessor without its bus: polynomial arithmetic over GF(2^M), and Patterson's decoder for
-// a binary Goppa code of length N that corrects T errors. docs/coprocessor.md describes the
-// commands, and ckem_program_pkg has their programs.
+// a binary Goppa code of length N that corrects T errors. docs/reference/coprocessor.md describes
+// the commands, and ckem_program_pkg has their programs.
 //
 // Without stalls, the cycles of a command depend only on the command, unless it is refused for its
 // operands. A word that does not decode takes the same cycles as any other.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// The QC-MDPC core, with AXI4-Lite control and AXI4-Stream data. docs/mdpc-core.md is its data
-// sheet, and ckem_mdpc_engine describes the parameters and the commands.
+// The QC-MDPC core, with AXI4-Lite control and AXI4-Stream data. docs/reference/mdpc-core.md is its
+// data sheet, and ckem_mdpc_engine describes the parameters and the commands.
 //
 //   aclk, aresetn     the one clock; a synchronous reset, which drops the keys but erases nothing
 //   irq               high while enabled and the status says done or refused

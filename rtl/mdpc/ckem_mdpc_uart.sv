@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // The QC-MDPC core as a device of the serial protocol, which `codekem device` drives. It offers
-// `encrypt` and `decrypt`, on any number of blocks. docs/mdpc-core.md is its data sheet.
+// `encrypt` and `decrypt`, on any number of blocks. docs/reference/mdpc-core.md is its data sheet.
 //
 //   R to Floor    see ckem_mdpc_engine; the protocol needs R to be a multiple of 8
 //   ClocksPerBit  the clock's frequency over the baud rate; the default is 115,200 at 100 MHz

@@ -5,7 +5,7 @@ import os
 import re
 
 import cocotb
-from axi_bench import HERE, Bench, bit, constants
+from axi_bench import RTL, Bench, bit, constants
 from cocotb.triggers import RisingEdge
 
 PUBLIC, SECRET, MESSAGE, RANDOM, WORD, DAMAGED = (
@@ -40,9 +40,9 @@ async def the_registers_name_the_core(dut):
 
 @test
 async def the_data_sheet_has_the_packages_numbers(dut):
-    page = (HERE / "../../docs/mdpc-core.md").read_text()
+    page = (RTL / "../docs/reference/mdpc-core.md").read_text()
     rows = re.findall(r"^\| (\d+) \| `([A-Z]\w+)` \|", page, re.MULTILINE)
-    package = constants(HERE / "../mdpc/ckem_mdpc_pkg.sv")
+    package = constants(RTL / "mdpc/ckem_mdpc_pkg.sv")
     assert {name: int(number) for number, name in rows} == package
 
 

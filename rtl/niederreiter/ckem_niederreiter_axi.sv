@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// The Niederreiter core, with AXI4-Lite control and AXI4-Stream data. docs/niederreiter-core.md is
-// its data sheet, and ckem_kem describes the commands.
+// The Niederreiter core, with AXI4-Lite control and AXI4-Stream data.
+// docs/reference/niederreiter-core.md is its data sheet, and ckem_kem describes the commands.
 //
 //   M, N, T, Preset   the code, and a preset_e
 //   Lanes and so on   widths that replace the preset's; see ckem_kem

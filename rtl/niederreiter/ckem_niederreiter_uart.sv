@@ -2,7 +2,7 @@
 //
 // The Niederreiter core as a device of the serial protocol, which `codekem device` drives. It
 // offers `keygen-from-seed`, `encap` and `decap-from-seed`. Its data sheet is
-// docs/niederreiter-core.md.
+// docs/reference/niederreiter-core.md.
 //
 //   M, N, T, Preset  the code, and a preset_e
 //   ClocksPerBit     the clock's frequency over the baud rate; the default is 115,200 at 100 MHz

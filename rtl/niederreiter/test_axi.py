@@ -5,7 +5,7 @@ import os
 import re
 
 import cocotb
-from axi_bench import HERE, MAP, Bench, bit
+from axi_bench import MAP, RTL, Bench, bit
 from cocotb.triggers import RisingEdge
 
 SEED, KEY, RANDOM, CIPHERTEXT, SECRET = (
@@ -55,7 +55,7 @@ async def the_registers_name_the_core(dut):
 
 @test
 async def the_data_sheet_has_the_packages_numbers(dut):
-    docs = HERE / "../../docs"
+    docs = RTL / "../docs/reference"
     page = (docs / "hardware.md").read_text() + (docs / "niederreiter-core.md").read_text()
     rows = re.findall(r"^\| (\w+)(?:–\d+)? \| `([A-Z]\w+)` \|", page, re.MULTILINE)
     assert {name: int(number, 0) for number, name in rows} == MAP

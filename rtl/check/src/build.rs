@@ -75,14 +75,7 @@ pub fn refusal(module: &str, parameters: Parameters) -> String {
 }
 
 fn verilator(module: &str, parameters: Parameters) -> Command {
-    let entries = |folder: &Path| {
-        let mut paths: Vec<_> =
-            folder.read_dir().into_iter().flatten().map(|it| it.unwrap().path()).collect();
-        paths.sort();
-        paths
-    };
-    let mut folders = entries(Path::new(RTL));
-    folders.retain(|path| path.is_dir());
+    let folders = folders_below(Path::new(RTL));
     let files: Vec<_> = folders.iter().flat_map(|folder| entries(folder)).collect();
     let named =
         |end: String| files.iter().filter(move |path| path.to_string_lossy().ends_with(&end));
@@ -94,6 +87,18 @@ fn verilator(module: &str, parameters: Parameters) -> Command {
     // Packages come first, in the order of their folders' names.
     command.args(named("_pkg.sv".into()).chain(named(format!("/{module}.sv"))));
     command
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Each folder comes before those inside it.
+fn folders_below(folder: &Path) -> Vec<PathBuf> {
+    let folders = entries(folder).into_iter().filter(|path| path.is_dir());
+    folders.flat_map(|inner| [vec![inner.clone()], folders_below(&inner)].concat()).collect()
 }
 
 fn compiler(directory: &Path) -> Command {

@@ -10,7 +10,7 @@ const USAGE: &str = "usage: codekem-rtl-check constants [M,T]...
        codekem-rtl-check measure PREFIX
        codekem-rtl-check coprocessor SOCKET [NAME=VALUE]...
 
-  constants    Prints rtl/goppa_polynomial/ckem_extension_pkg.sv, with these sizes added
+  constants    Prints rtl/niederreiter/goppa_polynomial/ckem_extension_pkg.sv, with these sizes added
   measure      Prints the figures whose names start with PREFIX
   coprocessor  Simulates the coprocessor, with these parameters, for clients of a Unix socket";
 

@@ -114,7 +114,7 @@ fn constants(sizes: &[&str]) -> Output {
 
 #[test]
 fn the_committed_constants_are_those_of_the_command_that_they_name() {
-    let committed = include_str!("../../../goppa_polynomial/ckem_extension_pkg.sv");
+    let committed = include_str!("../../../niederreiter/goppa_polynomial/ckem_extension_pkg.sv");
     let sizes = committed.split_once("-- constants").unwrap().1.lines().next().unwrap();
     let output = constants(&sizes.split_whitespace().collect::<Vec<_>>());
     assert!(output.stdout == committed.as_bytes(), "ckem_extension_pkg.sv is stale");

@@ -5,9 +5,9 @@ use codekem_device::coprocessor::map::{
 };
 use std::collections::BTreeMap;
 
-const SHARED: &str = include_str!("../../../../axi/ckem_axi_pkg.sv");
+const SHARED: &str = include_str!("../../../../common/axi/ckem_axi_pkg.sv");
 const OWN: &str = include_str!("../../../../coprocessor/ckem_coprocessor_pkg.sv");
-const DATA_SHEET: &str = include_str!("../../../../../docs/coprocessor.md");
+const DATA_SHEET: &str = include_str!("../../../../../docs/reference/coprocessor.md");
 
 fn number(text: &str) -> Option<u32> {
     let digits = text.rsplit('\'').next()?;

@@ -54,7 +54,8 @@ pub fn bus_tests(core: &str, package: &str, size: Parameters, bytes: &[(&str, &[
     variables.extend(bytes.iter().map(|&(name, bytes)| (name, hex::encode(bytes))));
     let size = Vec::from_iter(size.iter().map(|(name, value)| format!("{name}={value}")));
     let directory = format!("{}/cocotb-{core}-{}", env!("CARGO_TARGET_TMPDIR"), size.join("-"));
-    let mut arguments = vec!["axi/axi_bench.py".into(), core.into(), directory.replace('=', "")];
+    let mut arguments =
+        vec!["common/axi/axi_bench.py".into(), core.into(), directory.replace('=', "")];
     arguments.extend(size);
     let printed = python(&Vec::from_iter(arguments.iter().map(String::as_str)), &variables);
     assert!(printed.contains(&format!("{count} of {count} tests passed")), "{printed}");
@@ -71,5 +72,5 @@ fn the_bus_tests_pass() {
         ("CKEM_SECRET", secret),
     ];
     let size = [("M", M), ("N", N), ("T", T), ("Preset", 0)];
-    bus_tests("niederreiter", "kem/ckem_kem_pkg.sv", &size, &bytes, 9);
+    bus_tests("niederreiter", "niederreiter/kem/ckem_kem_pkg.sv", &size, &bytes, 9);
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// A device of the serial protocol (docs/protocol.md), around any engine with the handshakes of
-// ckem_kem. It has no generator, so the host supplies the random bytes. Its buffers and the engine
-// keep a job's secrets until WIPE, which overwrites both.
+// A device of the serial protocol (docs/reference/protocol.md), around any engine with the
+// handshakes of ckem_kem. It has no generator, so the host supplies the random bytes. Its buffers
+// and the engine keep a job's secrets until WIPE, which overwrites both.
 //
 //   ClocksPerBit         the clock's frequency over the baud rate
 //   MaxPayload           a power of two from 64 to 32768: the size of each of three buffers

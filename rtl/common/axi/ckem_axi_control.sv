@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // The registers of ckem_axi_pkg, and the course of a command, for any engine with the handshakes of
-// ckem_kem. docs/hardware.md describes them as a driver sees them.
+// ckem_kem. docs/reference/hardware.md describes them as a driver sees them.
 //
 // A command that comes while another runs is refused, and changes nothing else. Only the wipe is
 // always accepted: it aborts what runs, and does not wait for any stream.

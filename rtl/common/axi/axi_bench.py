@@ -27,6 +27,7 @@ from cocotbext.axi import (
 )
 
 HERE = Path(__file__).resolve().parent
+RTL = HERE.parents[1]
 PERIOD_NS = 10
 
 
@@ -38,7 +39,7 @@ def constants(package):
     return {name: int(value, 16 if base == "h" else 10) for name, base, value in members}
 
 
-MAP = constants(HERE / "ckem_axi_pkg.sv") | constants(HERE.parent / os.environ["CKEM_PACKAGE"])
+MAP = constants(HERE / "ckem_axi_pkg.sv") | constants(RTL / os.environ["CKEM_PACKAGE"])
 
 
 def bit(field):
@@ -126,7 +127,7 @@ class Bench:
 
 
 def main(core, directory, *assignments):
-    folder, top = HERE.parent / core, f"ckem_{core}"
+    folder, top = RTL / core, f"ckem_{core}"
     parameters = dict(assignment.split("=") for assignment in assignments)
     sys.path.append(str(folder))
     Path(directory).mkdir(parents=True, exist_ok=True)

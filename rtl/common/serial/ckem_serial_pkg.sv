@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
-// The numbers of the serial protocol, which docs/protocol.md defines, and how a core describes
-// itself to ckem_serial.
+// The numbers of the serial protocol, which docs/reference/protocol.md defines, and how a core
+// describes itself to ckem_serial.
 package ckem_serial_pkg;
 
   typedef enum logic [7:0] {
