@@ -1,4 +1,4 @@
-# codekem's C library for hosts, on systems with ELF and GNU binutils. See docs/c.md.
+# codekem's C library for hosts, on systems with ELF and GNU binutils. See docs/guides/c.md.
 #
 #   make
 #   make install [PREFIX=/usr/local] [LIBDIR=lib] [INCLUDEDIR=include] [DESTDIR=]

@@ -1,4 +1,4 @@
-/* The numbers of the serial protocol, which docs/protocol.md defines. */
+/* The numbers of the serial protocol, which docs/reference/protocol.md defines. */
 #ifndef PROTOCOL_H
 #define PROTOCOL_H
 

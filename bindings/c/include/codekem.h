@@ -10,7 +10,7 @@
  *   buffer's length is right. It sets a new handle to NULL and a returned length to 0. It writes
  *   nothing else.
  * - Threads can share any handle until it is freed. 128 KiB of stack is enough for every call.
- * - Randomness is the operating system's. If the heap runs out, the process aborts.
+ * - Randomness is the operating system's. If the heap runs out, that is CODEKEM_ERROR_MEMORY.
  */
 #ifndef CODEKEM_H
 #define CODEKEM_H
@@ -56,6 +56,8 @@ typedef enum {
     CODEKEM_ERROR_RANDOMNESS = 10,
     // Internal error in codekem.
     CODEKEM_ERROR_INTERNAL = 11,
+    // Out of memory.
+    CODEKEM_ERROR_MEMORY = 12,
 } codekem_status;
 
 // An expanded identity, which opens messages.

@@ -135,18 +135,7 @@ pub(crate) unsafe fn store<T: Copy>(
     Ok(())
 }
 
-/// Gives the caller a new handle, or null.
-pub(crate) unsafe fn new_handle<T>(out: *mut *mut T, make: impl FnOnce() -> Result<T>) -> Result {
-    unsafe { store("new handle", out, ptr::null_mut(), || Ok(Box::into_raw(Box::new(make()?)))) }
-}
-
 pub(crate) unsafe fn handle<'a, T>(what: &str, handle: *const T) -> Result<&'a T> {
     assert!(handle.is_aligned(), "the pointer to the {what} is not a handle");
     unsafe { handle.as_ref() }.ok_or_else(|| null(what))
-}
-
-pub(crate) unsafe fn free<T>(handle: *mut T) {
-    if !handle.is_null() {
-        drop(unsafe { Box::from_raw(handle) });
-    }
 }

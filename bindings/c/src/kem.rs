@@ -1,9 +1,10 @@
 //! Bare KEMs, with the bytes that their specifications define.
 
 use crate::boundary::{Output, guard, input, null};
+use crate::memory::zeroed;
 use crate::scheme::{Scheme, of_row};
 use crate::status::{Result, Status};
-use codekem::kem::{self, PublicKey, SecretKey, SharedSecret};
+use codekem::kem::{self, Buffers, PublicKey, SecretKey, SharedSecret};
 use codekem::rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 use codekem::{Error, SysRng};
 use std::ffi::{c_int, c_void};
@@ -49,7 +50,10 @@ unsafe fn write_keys(
     scheme: *const Scheme,
     (public, public_len): Buffer,
     (secret, secret_len): Buffer,
-    make: impl FnOnce(codekem::Scheme) -> Result<(PublicKey<'static>, SecretKey<'static>)>,
+    make: impl for<'a> FnOnce(
+        codekem::Scheme,
+        Buffers<'a, '_>,
+    ) -> Result<(PublicKey<'a>, SecretKey<'a>)>,
 ) -> Result {
     let scheme = of_row(scheme)?;
     let secret =
@@ -58,15 +62,38 @@ unsafe fn write_keys(
     let public =
         unsafe { Output::exact("public key", public, public_len, scheme.public_key_len()) }?;
     secret.check_apart(&public)?;
-    let (public_key, secret_key) = make(scheme)?;
+    let buffers = Buffers {
+        public: &mut zeroed(scheme.public_key_len())?,
+        secret: &mut zeroed(scheme.secret_key_len())?,
+        scratch: &mut zeroed(scheme.scratch_len())?,
+    };
+    let (public_key, secret_key) = make(scheme, buffers)?;
     public.fill(public_key.as_bytes())?;
     secret.fill(secret_key.as_bytes())
+}
+
+/// A ciphertext and its secret.
+type Encapsulation = (Box<[u8]>, SharedSecret);
+
+pub(crate) fn encapsulate(key: &PublicKey, rng: &mut impl TryCryptoRng) -> Result<Encapsulation> {
+    let mut ciphertext = zeroed(key.scheme().ciphertext_len())?;
+    let secret = key.encapsulate_into(rng, &mut ciphertext)?;
+    Ok((ciphertext, secret))
+}
+
+/// The same, for a key that is not yet prepared.
+fn encapsulate_once(key: PublicKey, rng: &mut impl TryCryptoRng) -> Result<Encapsulation> {
+    let mut prepared = zeroed(key.scheme().prepared_public_key_len())?;
+    // This shortens the key's lifetime to that of the buffer.
+    let mut key = key;
+    key.prepare_in(&mut prepared)?;
+    encapsulate(&key, rng)
 }
 
 pub(crate) unsafe fn write_encapsulation(
     (ciphertext, ciphertext_len): Buffer,
     shared_secret: Buffer,
-    make: impl FnOnce() -> Result<(Vec<u8>, SharedSecret)>,
+    make: impl FnOnce() -> Result<Encapsulation>,
 ) -> Result {
     let secret_out = unsafe { secret_output(shared_secret) }?;
     let (bytes, secret) = make()?;
@@ -102,9 +129,12 @@ pub unsafe extern "C" fn codekem_keypair(
     secret_key_len: usize,
 ) -> Status {
     guard::<STACK>(|| unsafe {
-        write_keys(scheme, (public_key, public_key_len), (secret_key, secret_key_len), |scheme| {
-            Ok(kem::generate(scheme, &mut SysRng)?)
-        })
+        write_keys(
+            scheme,
+            (public_key, public_key_len),
+            (secret_key, secret_key_len),
+            |scheme, buffers| Ok(kem::generate_in(scheme, &mut SysRng, buffers)?),
+        )
     })
 }
 
@@ -120,9 +150,14 @@ pub unsafe extern "C" fn codekem_keypair_from_seed(
     seed_len: usize,
 ) -> Status {
     guard::<STACK>(|| unsafe {
-        write_keys(scheme, (public_key, public_key_len), (secret_key, secret_key_len), |scheme| {
-            Ok(kem::from_seed(scheme, input("seed", seed, seed_len)?)?)
-        })
+        write_keys(
+            scheme,
+            (public_key, public_key_len),
+            (secret_key, secret_key_len),
+            |scheme, buffers| {
+                Ok(kem::from_seed_in(scheme, input("seed", seed, seed_len)?, buffers)?)
+            },
+        )
     })
 }
 
@@ -141,7 +176,7 @@ pub unsafe extern "C" fn codekem_encapsulate(
         write_encapsulation(
             (ciphertext, ciphertext_len),
             (shared_secret, shared_secret_len),
-            || Ok(read_public_key(scheme, public_key, public_key_len)?.encapsulate(&mut SysRng)?),
+            || encapsulate_once(read_public_key(scheme, public_key, public_key_len)?, &mut SysRng),
         )
     })
 }
@@ -167,7 +202,7 @@ pub unsafe extern "C" fn codekem_encapsulate_with(
             || {
                 let rng =
                     &mut Callback(random.ok_or_else(|| null("source of randomness"))?, context);
-                Ok(read_public_key(scheme, public_key, public_key_len)?.encapsulate(rng)?)
+                encapsulate_once(read_public_key(scheme, public_key, public_key_len)?, rng)
             },
         )
     })
@@ -189,7 +224,8 @@ pub unsafe extern "C" fn codekem_decapsulate(
         let out = secret_output((shared_secret, shared_secret_len))?;
         let secret = {
             let key = read_secret_key(scheme, secret_key, secret_key_len)?;
-            key.decapsulate(input("ciphertext", ciphertext, ciphertext_len)?)?
+            let scratch = &mut zeroed(key.scheme().decapsulation_scratch_len())?;
+            key.decapsulate_in(input("ciphertext", ciphertext, ciphertext_len)?, scratch)?
         };
         out.fill(secret.as_bytes())
     })

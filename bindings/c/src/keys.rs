@@ -1,7 +1,10 @@
 //! A KEM's keys, kept ready for many uses.
 
-use crate::boundary::{free, guard, handle, input, new_handle};
-use crate::kem::{STACK, read_public_key, read_secret_key, secret_output, write_encapsulation};
+use crate::boundary::{guard, handle, input};
+use crate::kem::{
+    STACK, encapsulate, read_public_key, read_secret_key, secret_output, write_encapsulation,
+};
+use crate::memory::{free, new_handle};
 use crate::scheme::Scheme;
 use crate::status::Status;
 use codekem::{SysRng, kem};
@@ -21,7 +24,14 @@ pub unsafe extern "C" fn codekem_public_key_new(
     len: usize,
 ) -> Status {
     guard::<0>(|| unsafe {
-        new_handle(key, || Ok(PublicKey(read_public_key(scheme, bytes, len)?.into_owned())))
+        new_handle(key, |lender| {
+            // Checking comes first, so that no secret given by mistake is copied.
+            let read = read_public_key(scheme, bytes, len)?;
+            let mut key = kem::PublicKey::from_bytes(read.scheme(), lender.copy(read.as_bytes())?)?;
+            let [prepared] = lender.lend([key.scheme().prepared_public_key_len()])?;
+            key.prepare_in(prepared)?;
+            Ok(PublicKey(key))
+        })
     })
 }
 
@@ -38,7 +48,7 @@ pub unsafe extern "C" fn codekem_public_key_encapsulate(
         write_encapsulation(
             (ciphertext, ciphertext_len),
             (shared_secret, shared_secret_len),
-            || Ok(handle("public key", key)?.0.encapsulate(&mut SysRng)?),
+            || encapsulate(&handle("public key", key)?.0, &mut SysRng),
         )
     })
 }
@@ -58,7 +68,11 @@ pub unsafe extern "C" fn codekem_secret_key_new(
     len: usize,
 ) -> Status {
     guard::<STACK>(|| unsafe {
-        new_handle(key, || Ok(SecretKey(read_secret_key(scheme, bytes, len)?.prepare())))
+        new_handle(key, |lender| {
+            let key = read_secret_key(scheme, bytes, len)?;
+            let [prepared] = lender.lend([key.scheme().prepared_key_len()])?;
+            Ok(SecretKey(key.prepare_in(prepared)?))
+        })
     })
 }
 

@@ -3,7 +3,7 @@
 //!
 //! Each operation reads its inputs and computes in memory of its own. Only when it holds no more
 //! references to the caller's memory does it copy the results out, so an output may overlap an
-//! input.
+//! input. All of that memory comes from `memory.rs`, where running out is an error.
 
 #![allow(unsafe_code)]
 // One contract covers every function and every block below: see the top of `codekem.h`. A pointer
@@ -15,6 +15,7 @@ mod boundary;
 mod header;
 mod kem;
 mod keys;
+mod memory;
 mod scheme;
 mod seal;
 mod status;

@@ -2,13 +2,14 @@
 
 use crate::boundary::null;
 use crate::status::{Result, Status};
-use codekem::Identity;
-use std::ffi::{CStr, CString, c_char, c_int};
+use codekem_arch::Backend;
+use std::ffi::{CStr, c_char, c_int};
+use std::iter::zip;
 use std::ptr;
-use std::sync::LazyLock;
 
 /// A row of the table of schemes. The library owns it, and may add fields: never copy one.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Scheme {
     /// Such as "hqc-1".
     pub name: *const c_char,
@@ -34,46 +35,79 @@ pub struct Scheme {
 }
 
 // Its pointers lead to texts that are never changed or freed.
-unsafe impl Send for Scheme {}
 unsafe impl Sync for Scheme {}
 
-static TABLE: LazyLock<Vec<(codekem::Scheme, Scheme)>> =
-    LazyLock::new(|| codekem::Scheme::all().map(|scheme| (scheme, describe(scheme))).collect());
+const SCHEMES: &[codekem::Scheme] = codekem::Scheme::ALL;
 
-fn c_text(text: &str) -> CString {
-    CString::new(text).unwrap_or_default()
+/// An array of `$item`, with `$i` bound to the index of each scheme in turn.
+macro_rules! for_each_scheme {
+    (|$i:ident| $item:expr) => {{
+        let mut $i = 0;
+        let mut all = [$item; SCHEMES.len()];
+        while $i < all.len() {
+            all[$i] = $item;
+            $i += 1;
+        }
+        all
+    }};
 }
 
-fn describe(scheme: codekem::Scheme) -> Scheme {
-    let keep = |text: &str| c_text(text).into_raw().cast_const();
+// The compiler fills both in, so using them takes no memory and no lock.
+static TEXTS: [Texts; SCHEMES.len()] = for_each_scheme!(|i| Texts::of(SCHEMES[i]));
+static TABLE: [Scheme; SCHEMES.len()] = for_each_scheme!(|i| describe(SCHEMES[i], &TEXTS[i]));
+
+/// What a row points to.
+#[derive(Clone, Copy)]
+struct Texts {
+    name: [u8; 24],
+    revision: [u8; 8],
+    trust: [u8; 16],
+    reason: [u8; 96],
+}
+
+impl Texts {
+    const fn of(scheme: codekem::Scheme) -> Self {
+        Self {
+            name: c_text(scheme.name()),
+            revision: c_text(scheme.revision()),
+            trust: c_text(scheme.trust().name()),
+            reason: c_text(scheme.reason()),
+        }
+    }
+}
+
+const fn c_text<const N: usize>(text: &str) -> [u8; N] {
+    assert!(text.len() < N, "a text leaves no room for its terminator");
+    let mut bytes = [0; N];
+    bytes.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+    bytes
+}
+
+const fn describe(scheme: codekem::Scheme, texts: &'static Texts) -> Scheme {
     Scheme {
-        name: keep(scheme.name()),
-        revision: keep(scheme.revision()),
-        trust: keep(&scheme.trust().to_string()),
-        reason: keep(scheme.reason()),
-        category: scheme.category().into(),
+        name: texts.name.as_ptr().cast(),
+        revision: texts.revision.as_ptr().cast(),
+        trust: texts.trust.as_ptr().cast(),
+        reason: texts.reason.as_ptr().cast(),
+        category: scheme.category() as c_int,
         public_key_len: scheme.public_key_len(),
         secret_key_len: scheme.secret_key_len(),
         ciphertext_len: scheme.ciphertext_len(),
         shared_secret_len: scheme.shared_secret_len(),
         seed_len: scheme.seed_len(),
-        identity_len: identity_len(scheme),
+        identity_len: scheme.identity_len(),
         recipient_len: scheme.recipient_len(),
         seal_overhead: scheme.seal_overhead(),
     }
 }
 
-pub(crate) fn identity_len(scheme: codekem::Scheme) -> usize {
-    Identity::from_seed(scheme, &[0; _]).as_bytes().len()
-}
-
 pub(crate) fn row(scheme: codekem::Scheme) -> *const Scheme {
-    TABLE.iter().find(|(known, _)| *known == scheme).map_or(ptr::null(), |(_, row)| row)
+    zip(SCHEMES, &TABLE).find(|(known, _)| **known == scheme).map_or(ptr::null(), |(_, row)| row)
 }
 
 /// The scheme of a row. Only the address counts, so the caller's pointer is never followed.
 pub(crate) fn of_row(row: *const Scheme) -> Result<codekem::Scheme> {
-    let found = TABLE.iter().find(|(_, known)| ptr::eq(known, row));
+    let found = zip(SCHEMES, &TABLE).find(|(_, known)| ptr::eq(*known, row));
     found.map(|(scheme, _)| *scheme).ok_or_else(|| {
         Status::ErrorScheme.because("the scheme is null, or is not from the library's table")
     })
@@ -84,7 +118,11 @@ pub(crate) fn of_row(row: *const Scheme) -> Result<codekem::Scheme> {
 pub unsafe extern "C" fn codekem_scheme_named(name: *const c_char) -> *const Scheme {
     let scheme = match name.is_null() {
         true => Err(null("name")),
-        false => unsafe { CStr::from_ptr(name) }.to_string_lossy().parse().map_err(Status::from),
+        false => match unsafe { CStr::from_ptr(name) }.to_str() {
+            Ok(name) => name.parse().map_err(Status::from),
+            // It could be a secret key, up to its first zero byte.
+            Err(_) => Err(Status::ErrorScheme.because("unknown scheme (its name is not text)")),
+        },
     };
     scheme.map_or(ptr::null(), row)
 }
@@ -92,7 +130,7 @@ pub unsafe extern "C" fn codekem_scheme_named(name: *const c_char) -> *const Sch
 /// The schemes in turn, from 0, and then NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn codekem_scheme_at(index: usize) -> *const Scheme {
-    TABLE.get(index).map_or(ptr::null(), |(_, row)| row)
+    TABLE.get(index).map_or(ptr::null(), ptr::from_ref)
 }
 
 /// The release of the library that is linked. CODEKEM_VERSION is the header's.
@@ -104,6 +142,5 @@ pub extern "C" fn codekem_version() -> *const c_char {
 /// The name of the vector code that this processor runs, such as "avx2" or "portable".
 #[unsafe(no_mangle)]
 pub extern "C" fn codekem_backend() -> *const c_char {
-    static NAME: LazyLock<CString> = LazyLock::new(|| c_text(codekem::backend()));
-    NAME.as_ptr()
+    Backend::current().c_name().as_ptr()
 }

@@ -1,10 +1,13 @@
 //! Sealed messages, which pair the code-based KEM with ML-KEM-768 and X25519.
 
-use crate::boundary::{Output, check_len, free, guard, handle, input, new_handle, store};
+use crate::boundary::{Output, check_len, guard, handle, input, store};
 use crate::kem::STACK;
-use crate::scheme::{Scheme, identity_len, of_row, row};
+use crate::memory::{free, new_handle, zeroed};
+use crate::scheme::{Scheme, of_row, row};
 use crate::status::{Result, Status};
+use codekem::kem::Buffers;
 use codekem::{Identity, KeyPair, SysRng};
+use codekem_arch::wipe;
 use std::ptr;
 
 /// The stack of the frames through which a key pair moves.
@@ -24,7 +27,7 @@ unsafe fn write_identity(
     make: impl FnOnce(codekem::Scheme) -> Result<Identity>,
 ) -> Result {
     let scheme = of_row(scheme)?;
-    let out = unsafe { Output::exact("identity", start, len, identity_len(scheme)) }?.secret();
+    let out = unsafe { Output::exact("identity", start, len, scheme.identity_len()) }?.secret();
     let identity = make(scheme)?;
     out.fill(identity.as_bytes())
 }
@@ -69,8 +72,19 @@ pub unsafe extern "C" fn codekem_keys_new(
     identity_len: usize,
 ) -> Status {
     guard::<KEYS_STACK>(|| unsafe {
-        new_handle(keys, || {
-            Ok(Keys(Identity::from_bytes(input("identity", identity, identity_len)?)?.expand()))
+        new_handle(keys, |lender| {
+            let identity = Identity::from_bytes(input("identity", identity, identity_len)?)?;
+            let scheme = identity.scheme();
+            let [public, secret, prepared_public, prepared_secret] = lender.lend([
+                scheme.recipient_len(),
+                scheme.secret_key_len(),
+                scheme.prepared_public_key_len(),
+                scheme.prepared_key_len(),
+            ])?;
+            let scratch = &mut zeroed(scheme.scratch_len())?;
+            let mut keys = identity.expand_in(Buffers { public, secret, scratch })?;
+            keys.prepare_in(prepared_public, prepared_secret)?;
+            Ok(Keys(keys))
         })
     })
 }
@@ -98,9 +112,12 @@ pub unsafe extern "C" fn codekem_recipient_new(
     len: usize,
 ) -> Status {
     guard::<0>(|| unsafe {
-        new_handle(recipient, || {
-            let bytes = input("recipient", bytes, len)?;
-            Ok(Recipient(codekem::Recipient::from_bytes(bytes)?.into_owned()))
+        new_handle(recipient, |lender| {
+            let read = codekem::Recipient::from_bytes(input("recipient", bytes, len)?)?;
+            let [copy, prepared] = lender.lend([len, read.scheme().prepared_public_key_len()])?;
+            let mut recipient = read.copy_into(copy)?;
+            recipient.prepare_in(prepared)?;
+            Ok(Recipient(recipient))
         })
     })
 }
@@ -140,14 +157,13 @@ pub unsafe extern "C" fn codekem_seal(
         store("sealed message's length", sealed_len, 0, || {
             let recipient = &handle("recipient", recipient)?.0;
             let out = Output::new("sealed message's buffer", sealed, capacity)?;
-            out.check_room(message_len.saturating_add(recipient.scheme().seal_overhead()))?;
-            let bytes = codekem::seal(
-                recipient,
-                input("message", message, message_len)?,
-                input("context", context, context_len)?,
-                &mut SysRng,
-            )?;
-            out.fill(&bytes).map(|()| bytes.len())
+            let len = message_len.saturating_add(recipient.scheme().seal_overhead());
+            out.check_room(len)?;
+            let message = input("message", message, message_len)?;
+            let context = input("context", context, context_len)?;
+            let mut bytes = zeroed(len)?;
+            codekem::seal_into(recipient, message, context, &mut SysRng, &mut bytes)?;
+            out.fill(&bytes).map(|()| len)
         })
     })
 }
@@ -167,12 +183,14 @@ pub unsafe extern "C" fn codekem_open(
     guard::<STACK>(|| unsafe {
         store("message's length", message_len, 0, || {
             let out = Output::new("message's buffer", message, capacity)?;
-            let bytes = codekem::open(
-                &handle("keys", keys)?.0,
-                input("sealed message", sealed, sealed_len)?,
-                input("context", context, context_len)?,
-            )?;
-            out.fill(&bytes).map(|()| bytes.len())
+            let keys = &handle("keys", keys)?.0;
+            let sealed = input("sealed message", sealed, sealed_len)?;
+            let context = input("context", context, context_len)?;
+            let mut bytes = zeroed(sealed_len.saturating_sub(keys.scheme().seal_overhead()))?;
+            // A failure leaves none of the message in the buffer.
+            let filled = out.fill(codekem::open_into(keys, sealed, context, &mut bytes)?);
+            wipe(&mut bytes);
+            filled.map(|()| bytes.len())
         })
     })
 }

@@ -34,6 +34,8 @@ pub enum Status {
     ErrorRandomness = 10,
     /// Internal error in codekem.
     ErrorInternal = 11,
+    /// Out of memory.
+    ErrorMemory = 12,
 }
 
 const TEXTS: &[(Status, &CStr)] = &[
@@ -49,6 +51,7 @@ const TEXTS: &[(Status, &CStr)] = &[
     (Status::ErrorUnopenable, c"the message is for another key or context, or is damaged"),
     (Status::ErrorRandomness, c"the source of randomness failed"),
     (Status::ErrorInternal, c"internal error in codekem"),
+    (Status::ErrorMemory, c"out of memory"),
 ];
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Status>;

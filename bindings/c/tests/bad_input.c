@@ -216,6 +216,8 @@ void bad_contents(void) {
     FAILS(codekem_decapsulate(e.s, e.ss, SS, e.ct, e.ct_len, e.ct, 2321), REVISION, "older");
     e.pk[e.pk_len - 1] |= 0x80;
     FAILS(codekem_encapsulate(e.s, e.ct, e.ct_len, e.ss, SS, e.pk, e.pk_len), MALFORMED, "padding");
+    memset(e.pk, 0, e.pk_len);
+    FAILS(codekem_encapsulate(e.s, e.ct, e.ct_len, e.ss, SS, e.pk, e.pk_len), MALFORMED, "zeros");
     exchange_free(&e);
 
     e = exchange_new("bike-1");

@@ -1,5 +1,6 @@
 /* Runs each test on a thread with 128 KiB of stack. */
 #include "tests.h"
+#include <openssl/evp.h>
 
 const char *const SMALL[FAMILIES] = {"hqc-1", "bike-1", "mceliece348864f"};
 
@@ -20,6 +21,14 @@ int all_are(const uint8_t *bytes, size_t len, uint8_t value) {
         len--;
     }
     return len == 0;
+}
+
+int holds(const uint8_t *bytes, size_t len, const uint8_t *secret) {
+    int found = 0;
+    for (size_t at = 0; at + 16 <= len; at++) {
+        found |= !memcmp(bytes + at, secret, 16);
+    }
+    return found;
 }
 
 uint8_t *read_file(const char *path, size_t *len) {
@@ -71,6 +80,21 @@ codekem_keys *keys_new(const codekem_scheme *s) {
     return keys;
 }
 
+static void shake(uint8_t *out, size_t out_len, const void *label, size_t label_len,
+                  const uint8_t *bytes, size_t len) {
+    EVP_MD_CTX *state = EVP_MD_CTX_new();
+    CHECK(EVP_DigestInit_ex(state, EVP_shake256(), NULL));
+    CHECK(EVP_DigestUpdate(state, label, label_len) && EVP_DigestUpdate(state, bytes, len));
+    CHECK(EVP_DigestFinalXOF(state, out, out_len));
+    EVP_MD_CTX_free(state);
+}
+
+void x_wing_secrets(uint8_t secrets[X_WING_SECRETS][32], const uint8_t *identity, size_t len) {
+    static const char label[] = "codekem seed\0x-wing";
+    shake(secrets[0], 32, label, sizeof label, identity, len);
+    shake((uint8_t *)secrets + 32, 96, "", 0, secrets[0], 32);
+}
+
 typedef struct {
     const char *name;
     void (*run)(void);
@@ -86,6 +110,8 @@ static void *run(void *argument) {
 
 int main(void) {
     test tests[] = {
+        /* Before anything else has used the table. */
+        TEST(table_needs_no_heap),
         TEST(table),
         TEST(known_answers),
         TEST(frozen_messages),
@@ -95,6 +121,8 @@ int main(void) {
         TEST(alignment),
         TEST(overlap),
         TEST(stack_is_wiped),
+        TEST(heap_is_wiped),
+        TEST(each_allocation_may_fail),
         TEST(bad_kem_arguments),
         TEST(bad_sealing_arguments),
         TEST(bad_contents),

@@ -1,6 +1,5 @@
 /* Where buffers may lie, and what calls leave on the stack. */
 #include "tests.h"
-#include <openssl/evp.h>
 
 static void align_kem(const char *name) {
     exchange e = exchange_new(name);
@@ -86,7 +85,7 @@ static struct {
     codekem_public_key *public_key;
     codekem_secret_key *secret_key;
     codekem_keys *keys;
-    uint8_t identity[64], x_wing[32], sealed[8192];
+    uint8_t identity[64], x_wing[X_WING_SECRETS][32], sealed[8192];
     size_t sealed_len, len;
     int step;
     /* The step's secret, of at least 32 bytes. */
@@ -94,17 +93,6 @@ static struct {
 } state;
 
 enum { PLANTED, STEPS = 14 };
-
-/* The secret that codekem_keys holds inline, as docs/formats.md derives it. */
-static void derive_x_wing_seed(void) {
-    static const char label[] = "codekem seed\0x-wing";
-    EVP_MD_CTX *shake = EVP_MD_CTX_new();
-    CHECK(EVP_DigestInit_ex(shake, EVP_shake256(), NULL));
-    CHECK(EVP_DigestUpdate(shake, label, sizeof label));
-    CHECK(EVP_DigestUpdate(shake, state.identity, state.e.s->identity_len));
-    CHECK(EVP_DigestFinalXOF(shake, state.x_wing, 32));
-    EVP_MD_CTX_free(shake);
-}
 
 static void take_step(void) {
     exchange *e = &state.e;
@@ -155,11 +143,9 @@ static void take_step(void) {
         break;
     case 12:
         codekem_keys_free(state.keys);
-        state.secret = state.x_wing;
         break;
     case 13:
         OK(codekem_keys_new(&state.keys, state.identity, identity_len));
-        state.secret = state.x_wing;
         break;
     }
 }
@@ -176,6 +162,10 @@ static void *on_searched_stack(void *unused) {
     return unused;
 }
 
+static int is_on_stack(const uint8_t *stack, const uint8_t *secret) {
+    return holds(stack, 2 * STACK_LEN, secret) || holds(stack, 2 * STACK_LEN, secret + 16);
+}
+
 void stack_is_wiped(void) {
     void *stack;
     CHECK(!posix_memalign(&stack, 1 << 16, 2 * STACK_LEN));
@@ -184,16 +174,15 @@ void stack_is_wiped(void) {
         for (state.step = 0; state.step < STEPS; state.step++) {
             pthread_t thread;
             pthread_attr_t ours;
-            derive_x_wing_seed();
+            x_wing_secrets(state.x_wing, state.identity, state.e.s->identity_len);
             memset(stack, 0, 2 * STACK_LEN);
             CHECK(!pthread_attr_init(&ours) && !pthread_attr_setstack(&ours, stack, 2 * STACK_LEN));
             CHECK(!pthread_create(&thread, &ours, on_searched_stack, NULL));
             CHECK(!pthread_join(thread, NULL) && !pthread_attr_destroy(&ours));
 
-            int found = 0;
-            for (size_t at = 0; at + 16 <= 2 * STACK_LEN; at++) {
-                found |= !memcmp((uint8_t *)stack + at, state.secret, 16);
-                found |= !memcmp((uint8_t *)stack + at, state.secret + 16, 16);
+            int found = is_on_stack(stack, state.secret);
+            for (int i = 0; i < X_WING_SECRETS; i++) {
+                found |= is_on_stack(stack, state.x_wing[i]);
             }
             if (found != (state.step == PLANTED)) {
                 fprintf(stderr, "%s, step %d\n", SMALL[family], state.step);

@@ -12,6 +12,10 @@ void table(void) {
     CHECK(codekem_scheme_named("") == NULL && codekem_scheme_named("\xff") == NULL);
     CHECK(codekem_scheme_named("hqc-2") == NULL);
     CHECK(strcmp(codekem_last_error(), "unknown scheme \"hqc-2\"") == 0);
+    /* A secret in place of a name, as text and as bytes that have a zero among them. */
+    CHECK(codekem_scheme_named("zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz") == NULL);
+    CHECK(strcmp(codekem_last_error(), "unknown scheme (too long to be a name)") == 0);
+    CHECK(codekem_scheme_named("zz\x9czzzz") == NULL && !strchr(codekem_last_error(), 'z'));
 
     CHECK(strcmp(codekem_scheme_named(CODEKEM_DEFAULT_SCHEME)->trust, "recommended") == 0);
     s = codekem_scheme_named("BIKE-3");
@@ -23,7 +27,7 @@ void table(void) {
 #endif
 
     /* Each status has a text of its own. */
-    for (int a = CODEKEM_OK; a <= CODEKEM_ERROR_INTERNAL; a++) {
+    for (int a = CODEKEM_OK; a <= CODEKEM_ERROR_MEMORY; a++) {
         for (int b = -1; b < a; b++) {
             CHECK(strcmp(codekem_status_text(a), codekem_status_text(b)) != 0);
         }

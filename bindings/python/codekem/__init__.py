@@ -11,9 +11,20 @@ for study, and must be imported by name.
 """
 
 from . import _native, kem
+from ._archive import (
+    FileResult,
+    Incomplete,
+    Report,
+    decrypt_folder,
+    encrypt_folder,
+    inspect,
+    rekey,
+    verify,
+)
 from ._errors import DecryptionError, Error, InvalidInput
-from ._files import decrypt_file, encrypt_file
+from ._files import change_passphrase, decrypt_file, encrypt_file
 from ._hybrid import Identity, Recipient
+from ._reader import open_file
 from ._schemes import SCHEMES, Scheme, backend
 
 __version__: str = _native.VERSION
@@ -22,16 +33,27 @@ __all__ = [
     "SCHEMES",
     "DecryptionError",
     "Error",
+    "FileResult",
     "Identity",
+    "Incomplete",
     "InvalidInput",
     "Recipient",
+    "Report",
     "Scheme",
     "backend",
+    "change_passphrase",
     "decrypt_file",
+    "decrypt_folder",
     "encrypt_file",
+    "encrypt_folder",
+    "inspect",
     "kem",
+    "open_file",
+    "rekey",
+    "verify",
 ]
 
 # Tracebacks and pickles then name these as users do.
-for _class in DecryptionError, Error, Identity, InvalidInput, Recipient, Scheme:
-    _class.__module__ = __name__
+for _name in __all__:
+    if isinstance(_class := globals()[_name], type):
+        _class.__module__ = __name__

@@ -4,7 +4,7 @@ import io
 from typing import Any, Self
 
 from . import _native, _streams
-from ._errors import InvalidInput
+from ._answers import answers, encode, key_file, new_answers
 from ._keys import Buffer, Private, Public
 from ._streams import Path
 
@@ -22,12 +22,12 @@ class Recipient(Public[_native.Recipient]):
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Reads an `age1codekem1…` line."""
-        return cls._of(_native.Recipient.from_text("the text", encode(text)))
+        return cls._of(_native.Recipient.from_text(("the text", encode(text))))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Reads a file with one public key, such as `codekem keygen` writes."""
-        return cls._of(_native.Recipient.from_text(*_streams.key_file(path)))
+        return cls._of(_native.Recipient.from_text(key_file(path)))
 
     def to_text(self) -> str:
         """The `age1codekem1…` line, without a line break."""
@@ -81,7 +81,7 @@ class Identity(Private[_native.Identity]):
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Reads an `AGE-PLUGIN-CODEKEM-1…` line."""
-        return cls._of(_native.Identity.from_text("the text", encode(text), None))
+        return cls._of(_native.Identity.from_text(("the text", encode(text)), answers(None)))
 
     @classmethod
     def load(cls, path: Path, *, passphrase: str | None = None) -> Self:
@@ -89,7 +89,7 @@ class Identity(Private[_native.Identity]):
 
         A missing or wrong passphrase raises `InvalidInput`.
         """
-        return cls._of(_native.Identity.from_text(*_streams.key_file(path), passphrase))
+        return cls._of(_native.Identity.from_text(key_file(path), answers(passphrase)))
 
     def to_text(self) -> str:
         """The `AGE-PLUGIN-CODEKEM-1…` line, which is secret, without a line break."""
@@ -103,9 +103,8 @@ class Identity(Private[_native.Identity]):
         name = _streams.name(path)
         text = encode(self.to_text() + "\n")
         if passphrase is not None:
-            check_new(passphrase)
-            locked = io.BytesIO()
-            _native.encrypt(io.BytesIO(text).read, locked.write, [], [], passphrase, armor=True)
+            source, locked = _streams.source(io.BytesIO(text)), io.BytesIO()
+            _native.encrypt(source, locked.write, ([], [], new_answers(passphrase)), armor=True)
             text = locked.getvalue()
         _native.write_file(name, text, replace=False, private=True)
 
@@ -116,16 +115,3 @@ class Identity(Private[_native.Identity]):
     def open(self, sealed: Buffer, context: Buffer = b"") -> bytes:
         """Decrypts what `Recipient.seal` gave, or raises `DecryptionError`."""
         return self._native.open(sealed, context)
-
-
-def encode(text: str) -> bytes:
-    """The bytes of a key's text. A `UnicodeEncodeError` would hold the key, so none is raised."""
-    if not isinstance(text, str):
-        raise TypeError(f"a key's text is a str, not {type(text).__name__}")
-    return text.encode(errors="replace")
-
-
-def check_new(passphrase: str | None) -> None:
-    """Refuses to encrypt under a passphrase that protects nothing."""
-    if passphrase == "":
-        raise InvalidInput("the passphrase is empty")

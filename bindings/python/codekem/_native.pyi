@@ -12,17 +12,26 @@ __all__ = [
     "Job",
     "PrivateKey",
     "PublicKey",
+    "Reader",
     "Recipient",
     "ResearchPrivateKey",
     "ResearchPublicKey",
     "backend",
+    "change_passphrase",
     "decoders",
     "decrypt",
+    "decrypt_folder",
     "encrypt",
+    "encrypt_folder",
+    "inspect",
+    "mentions_secret",
     "merge",
+    "read_results",
+    "rekey",
     "research_keys",
     "research_schemes",
     "schemes",
+    "verify",
     "write_file",
 ]
 
@@ -59,7 +68,7 @@ class Recipient:
     @staticmethod
     def from_bytes(data: Buffer) -> Recipient: ...
     @staticmethod
-    def from_text(name: str, text: Buffer) -> Recipient: ...
+    def from_text(file: _KeyFile) -> Recipient: ...
     def scheme(self) -> str: ...
     def to_bytes(self) -> bytes: ...
     def to_text(self) -> str: ...
@@ -75,31 +84,52 @@ class Identity:
     @staticmethod
     def from_bytes(data: Buffer) -> Identity: ...
     @staticmethod
-    def from_text(name: str, text: Buffer, passphrase: str | None) -> Identity: ...
+    def from_text(file: _KeyFile, answers: _Answers) -> Identity: ...
     def scheme(self) -> str: ...
     def to_bytes(self) -> bytes: ...
     def to_text(self) -> str: ...
     def public_key(self) -> Recipient: ...
     def open(self, sealed: Buffer, context: Buffer) -> bytes: ...
 
-_Source: TypeAlias = str | Callable[[int], Buffer]
+_Source: TypeAlias = str | tuple[Callable[[int], Buffer], bool, str | None]
 _Destination: TypeAlias = str | Callable[[bytes], object]
+_KeyFile: TypeAlias = tuple[str, str | bytes | Identity]
+_Answers: TypeAlias = tuple[str | None, dict[str, str]]
+_PublicKeys: TypeAlias = tuple[Sequence[Recipient], Sequence[_KeyFile], _Answers]
+_SecretKeys: TypeAlias = tuple[Sequence[_KeyFile], _Answers]
+_Progress: TypeAlias = Callable[[int, int], object] | None
+_Entries: TypeAlias = list[tuple[str, int | None, str | None]]
 
-def encrypt(
-    source: _Source,
-    destination: _Destination,
-    keys: Sequence[Recipient],
-    key_files: Sequence[tuple[str, Buffer]],
-    passphrase: str | None,
-    armor: bool,
-) -> None: ...
-def decrypt(
-    source: _Source,
-    destination: _Destination,
-    keys: Sequence[Identity],
-    key_files: Sequence[tuple[str, Buffer]],
-    passphrase: str | None,
-) -> None: ...
+def encrypt(source: _Source, destination: _Destination, keys: _PublicKeys, armor: bool) -> None: ...
+def decrypt(source: _Source, destination: _Destination, keys: _SecretKeys) -> None: ...
+def change_passphrase(path: str, old: _Answers, new: str | None) -> None: ...
+def mentions_secret(text: str) -> bool: ...
+def encrypt_folder(
+    source: str, destination: str, keys: _PublicKeys, armor: bool, progress: _Progress
+) -> _Entries: ...
+def decrypt_folder(
+    source: str, destination: str, keys: _SecretKeys, progress: _Progress
+) -> _Entries: ...
+def verify(paths: Sequence[str], keys: _SecretKeys, progress: _Progress) -> _Entries: ...
+def rekey(
+    paths: Sequence[str],
+    old: _SecretKeys,
+    new: _PublicKeys,
+    allow_lockout: bool,
+    progress: _Progress,
+) -> _Entries: ...
+def inspect(
+    paths: Sequence[str], keys: _SecretKeys | None
+) -> list[tuple[str, str | None, str | None]]: ...
+
+@final
+class Reader:
+    def __new__(
+        cls, read: Callable[[int], Buffer], seek: Callable[[int, int], int], keys: _SecretKeys
+    ) -> Self: ...
+    def size(self) -> int: ...
+    def read_at(self, position: int, limit: int) -> bytes: ...
+
 def write_file(path: str, data: Buffer, replace: bool, private: bool) -> None: ...
 def research_schemes() -> list[dict[str, Any]]: ...
 def research_keys(name: str) -> tuple[ResearchPublicKey, ResearchPrivateKey]: ...
@@ -122,6 +152,7 @@ class ResearchPrivateKey:
 
 def decoders() -> list[str]: ...
 def merge(lines: Sequence[str]) -> list[str]: ...
+def read_results(path: str) -> list[str]: ...
 
 @final
 class Experiment:

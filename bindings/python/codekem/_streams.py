@@ -3,10 +3,11 @@
 import errno
 import io
 import os
-import re
-from collections.abc import Callable
-from typing import Protocol, TypeAlias
+import stat
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol, TypeAlias
 
+from . import _native
 from ._errors import InvalidInput
 from ._keys import Buffer
 
@@ -21,9 +22,7 @@ class Writable(Protocol):
 
 Path: TypeAlias = str | os.PathLike[str]
 
-# The native module refuses a longer key file, and says so.
-_MAX_KEY_FILE = 128 << 20
-_SECRET_KEY = re.compile(r"AGE-(SECRET-KEY|PLUGIN)-\S{50}|PRIVATE KEY-----", re.IGNORECASE)
+Source: TypeAlias = str | tuple[Callable[[int], Buffer], bool, str | None]
 
 
 def name(path: Path) -> str:
@@ -31,14 +30,52 @@ def name(path: Path) -> str:
     text = os.fsdecode(path)
     if "\0" in text:
         raise InvalidInput("the path has a null character")
+    # An OSError would show the name, and a new file would bear it.
+    if _native.mentions_secret(printable(text)) and not os.path.exists(text):
+        raise InvalidInput("a path is needed here, and this looks like the text of a secret key")
     return text
 
 
-def source(file: Path | Readable) -> str | Callable[[int], Buffer]:
-    """A path, or a function that gives no bytes only at the end."""
+def names(paths: Path | Iterable[Path]) -> list[str]:
+    """The text of one path, or of each of several."""
+    found = [name(paths)] if isinstance(paths, str | os.PathLike) else list(map(name, paths))
+    if not found:
+        raise InvalidInput("there is no path")
+    return found
+
+
+def source(file: Path | Readable) -> Source:
+    """A path, or a function that gives no bytes only at the end, and what is known of its file."""
     if isinstance(file, str | os.PathLike):
         return name(file)
-    _check(file, "read")
+    read, number = reader(file), _descriptor(file)
+    stream: Any = file
+    is_whole = getattr(file, "seekable", lambda: False)() and stream.tell() == 0
+    return read, is_whole, None if number is None else f"/dev/fd/{number}"
+
+
+def _descriptor(file: object) -> int | None:
+    """That of a file object which passes its bytes on unchanged."""
+    raw = getattr(file, "raw", file)
+    return raw.fileno() if isinstance(raw, io.FileIO) else None
+
+
+def ends(
+    source_file: Path | Readable, destination_file: Path | Writable
+) -> tuple[Source, str | Callable[[bytes], None]]:
+    """A source and a destination. Writing into the former would go on until the disk is full."""
+    both = source(source_file), destination(destination_file)
+    read = both[0] if isinstance(both[0], str) else _descriptor(source_file)
+    if read is not None and (written := _descriptor(destination_file)) is not None:
+        status = os.stat(written)
+        if stat.S_ISREG(status.st_mode) and os.path.samestat(os.stat(read), status):
+            raise InvalidInput("the destination is the source's file: give its path to replace it")
+    return both
+
+
+def reader(file: Readable) -> Callable[[int], Buffer]:
+    """A function that gives no bytes only at the end."""
+    check(file, "read")
 
     def read(size: int) -> Buffer:
         data = file.read(size)
@@ -53,31 +90,21 @@ def destination(file: Path | Writable) -> str | Callable[[bytes], None]:
     """A path, or a function that writes all that it is given."""
     if isinstance(file, str | os.PathLike):
         return name(file)
-    _check(file, "write")
+    check(file, "write")
 
     def write(data: bytes) -> None:
-        # Only raw files and sockets may write a part. What others return can mean anything.
-        if not isinstance(file, io.RawIOBase):
-            file.write(data)
-            return
-        rest = memoryview(data)
-        while rest:
-            count = file.write(rest)
-            if not count:
+        while data:
+            count = file.write(data)
+            if count is None and isinstance(file, io.RawIOBase) or count == 0:
                 raise _would_block()
-            rest = rest[count:]
+            # An object that gives no count takes everything or raises.
+            if not isinstance(count, int) or isinstance(count, bool):
+                return
+            if count < 0:
+                raise OSError(errno.EIO, "the file's write() gave a negative count")
+            data = data[count:]
 
     return write
-
-
-def key_file(path: Path) -> tuple[str, bytes]:
-    """The name and the contents of a key file."""
-    text = name(path)
-    # An OSError would show the name.
-    if _SECRET_KEY.search(text) and not os.path.exists(text):
-        raise InvalidInput("a path is needed here, and this looks like the text of a secret key")
-    with open(text, "rb") as file:
-        return printable(text), read_up_to(file, _MAX_KEY_FILE + 1)
 
 
 def read_up_to(file: io.BufferedReader, limit: int) -> bytes:
@@ -94,7 +121,8 @@ def printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _check(file: object, method: str) -> None:
+def check(file: object, method: str) -> None:
+    """Refuses what is not a binary file object with this method."""
     if isinstance(file, io.TextIOBase):
         raise TypeError("the file must be open in binary mode")
     if not hasattr(file, method):

@@ -1,9 +1,9 @@
 //! From our errors to the package's exceptions.
 
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyMemoryError, PyOSError};
 use pyo3::prelude::*;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pyo3::import_exception!(codekem, Error);
 pyo3::import_exception!(codekem, InvalidInput);
@@ -31,12 +31,44 @@ pub fn decrypting(error: codekem::Error) -> PyErr {
 /// For all but the failures of a stream, which [`system`] takes. The other errors are the fault
 /// of the keys, or when `decrypting` of the file.
 pub fn files(error: codekem_files::Error, decrypting: bool) -> PyErr {
-    use codekem_files::Error::{Codekem, Key, Other};
+    use codekem_files::Error::{Codekem, Key, Lockout, Memory, Other};
     match error {
-        Key { .. } => invalid(error),
+        Key { .. } | Lockout => invalid(error),
+        Memory { .. } => PyMemoryError::new_err(error.to_string()),
         _ if decrypting => DecryptionError::new_err(error.to_string()),
         Codekem(codekem::Error::Randomness) | Other(_) => Error::new_err(error.to_string()),
         _ => invalid(error),
+    }
+}
+
+/// What went wrong on a thread that cannot yet make an exception.
+pub enum Failure {
+    Files(codekem_files::Error),
+    System(PathBuf, io::Error),
+}
+
+impl From<codekem_files::Error> for Failure {
+    fn from(error: codekem_files::Error) -> Self {
+        Self::Files(error)
+    }
+}
+
+impl Failure {
+    pub fn raise(self, py: Python, decrypting: bool) -> PyErr {
+        match self {
+            Self::Files(error) => files(error, decrypting),
+            Self::System(path, error) => system(py, error, &path),
+        }
+    }
+
+    /// Puts the failures of reading and of writing down to these paths.
+    pub fn between(self, source: &Path, destination: &Path) -> Self {
+        use codekem_files::Error::{Read, Write};
+        match self {
+            Self::Files(Read(error)) => Self::System(source.into(), error),
+            Self::Files(Write(error)) => Self::System(destination.into(), error),
+            other => other,
+        }
     }
 }
 

@@ -1,76 +1,67 @@
-//! Encrypted files, and files that appear whole or not at all.
+//! Encrypted files, key files, and files that appear whole or not at all.
 
 use crate::bytes::Bytes;
-use crate::error::{self, library, system};
-use crate::hybrid::{Identity, Recipient};
-use crate::streams::{End, transfer};
+use crate::error::{Failure, system};
+use crate::keyring::{Answers, PublicKeys, SecretKeys};
+use crate::streams::{Destination, Job, Source, transfer};
 use crate::work::interruptible;
 use codekem::Zeroizing;
-use codekem_files::{Format, Identities, Output, Prompt, Recipients};
+use codekem_files::{Error, Format, Origin, Output, UnlockedKeyFile};
 use pyo3::prelude::*;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-/// The one answer to whatever asks for a secret.
-pub struct Passphrase(pub Option<Zeroizing<String>>);
-
-impl<'py> FromPyObject<'_, 'py> for Passphrase {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self(object.extract::<Option<String>>()?.map(Zeroizing::new)))
-    }
+pub fn format(armor: bool) -> Format {
+    if armor { Format::Armored } else { Format::Binary }
 }
-
-impl Prompt for Passphrase {
-    fn secret(&self, _: &str) -> io::Result<Zeroizing<String>> {
-        self.0.clone().ok_or_else(|| io::Error::other("one is needed, and none was given"))
-    }
-}
-
-/// What a key file is called in messages, and its contents.
-type KeyFile = (String, Bytes);
 
 #[pyfunction]
 pub fn encrypt(
     py: Python,
-    source: End,
-    destination: End,
-    keys: Vec<PyRef<Recipient>>,
-    key_files: Vec<KeyFile>,
-    passphrase: Passphrase,
+    source: Source,
+    destination: Destination,
+    keys: PublicKeys,
     armor: bool,
 ) -> PyResult<()> {
-    let keys: Vec<_> = keys.iter().map(|key| key.0.clone()).collect();
-    let format = if armor { Format::Armored } else { Format::Binary };
-    let done = transfer(py, source, destination, move |input, output| {
-        let mut recipients = Recipients::default();
-        keys.iter().for_each(|key| recipients.push((**key).clone()));
-        key_files.iter().try_for_each(|(name, text)| recipients.read(name, &**text))?;
-        passphrase.0.iter().for_each(|passphrase| recipients.push_passphrase(passphrase));
-        recipients.encrypt(input, output, format)
-    });
-    done?.map_err(|error| error::files(error, false))
+    let prepare = move |origin: &Origin| {
+        if keys.has_passphrase() && origin.may_be_protected_key().map_err(Error::Read)? {
+            let cause = "the source is already under a passphrase: change_passphrase() changes \
+                         that of a key";
+            return Err(Error::Recipients(cause).into());
+        }
+        Ok(Job::Encrypt(keys.load()?, format(armor)))
+    };
+    transfer(py, source, destination, prepare)?.map_err(|failure| failure.raise(py, false))
 }
 
 #[pyfunction]
 pub fn decrypt(
     py: Python,
-    source: End,
-    destination: End,
-    keys: Vec<PyRef<Identity>>,
-    key_files: Vec<KeyFile>,
-    passphrase: Passphrase,
+    source: Source,
+    destination: Destination,
+    keys: SecretKeys,
 ) -> PyResult<()> {
-    let mut identities = Identities::with_prompt(passphrase);
-    for key in keys {
-        identities.push(codekem::Identity::from_bytes(key.stored.as_bytes()).map_err(library)?);
-    }
-    let done = transfer(py, source, destination, move |input, output| {
-        key_files.iter().try_for_each(|(name, text)| identities.read(name, &**text))?;
-        identities.decrypt(input, output)
-    });
-    done?.map_err(|error| error::files(error, true))
+    let prepare = move |_: &Origin| keys.load().map(Job::Decrypt);
+    transfer(py, source, destination, prepare)?.map_err(|failure| failure.raise(py, true))
+}
+
+#[pyfunction]
+pub fn change_passphrase(
+    py: Python,
+    path: PathBuf,
+    old: Answers,
+    new: Option<String>,
+) -> PyResult<()> {
+    let (name, new) = (path.clone(), new.map(Zeroizing::new));
+    let file = interruptible(py, move |_| UnlockedKeyFile::open(name, old))?;
+    // The file changes only here, so that it never does after an interruption.
+    let saved = py.detach(|| file?.save(new.as_deref().map(String::as_str)));
+    saved.map_err(|error| Failure::from(error).between(&path, &path).raise(py, false))
+}
+
+#[pyfunction]
+pub fn mentions_secret(text: &str) -> bool {
+    codekem_files::internal::mentions_secret(text)
 }
 
 /// Writes a whole file in one step. Unless `replace` is set, there must be none of that name, and
@@ -87,7 +78,7 @@ pub fn write_file(
     // A pipe can block. A file takes its name only below, so none appears after an interruption.
     let written = interruptible(py, move |_| {
         let mut output =
-            if replace { Output::create(name) } else { Output::create_new(name, private) }?;
+            if replace { Output::create_public(name) } else { Output::create_new(name, private) }?;
         output.write_all(&data).map(|()| output)
     })?;
     py.detach(|| written?.commit()).map_err(|error| system(py, error, &path))

@@ -1,9 +1,9 @@
 //! Identities, recipients and sealed messages.
 
 use crate::bytes::{Bytes, export, zeroed};
-use crate::error::{self, decrypting, invalid, library};
-use crate::files::Passphrase;
+use crate::error::{decrypting, invalid, library};
 use crate::kem::scheme;
+use crate::keyring::{Answers, KeyFile};
 use crate::work::{self, has_long_keygen};
 use codekem::{KeyPair, SysRng, Zeroizing};
 use codekem_files::{identity_line, read_identity, read_recipient, recipient_line};
@@ -26,9 +26,10 @@ impl Recipient {
     }
 
     #[staticmethod]
-    fn from_text(py: Python, name: &str, text: Bytes) -> PyResult<Self> {
-        let key = py.detach(|| read_recipient(name, &*text));
-        Ok(Self(key.map_err(|error| error::files(error, false))?.into()))
+    fn from_text(py: Python, file: KeyFile) -> PyResult<Self> {
+        let is_long = file.may_block();
+        let read = move || Ok(file.read(|name, text| read_recipient(name, text)));
+        Ok(Self(work::run(py, is_long, read)?.map_err(|failure| failure.raise(py, false))?.into()))
     }
 
     fn scheme(&self) -> &'static str {
@@ -99,13 +100,11 @@ impl Identity {
     }
 
     #[staticmethod]
-    fn from_text(py: Python, name: String, text: Bytes, passphrase: Passphrase) -> PyResult<Self> {
-        let is_long = passphrase.0.is_some();
-        let read = move || {
-            let stored = read_identity(&name, &*text, passphrase);
-            stored.map(Box::new).map_err(|error| error::files(error, false))
-        };
-        Self::new(py, work::run(py, is_long, read)?)
+    fn from_text(py: Python, file: KeyFile, answers: Answers) -> PyResult<Self> {
+        let is_long = file.may_block() || answers.passphrase.is_some();
+        let read =
+            move || Ok(file.read(|name, text| read_identity(name, text, answers).map(Box::new)));
+        Self::new(py, work::run(py, is_long, read)?.map_err(|failure| failure.raise(py, false))?)
     }
 
     fn scheme(&self) -> &'static str {

@@ -4,9 +4,10 @@ use crate::bytes::Bytes;
 use crate::error::library;
 use crate::work::{self, has_long_keygen};
 use codekem::{Scheme, SysRng, kem};
+use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub fn scheme(name: &str) -> PyResult<Scheme> {
     name.parse().map_err(library)
@@ -62,14 +63,15 @@ impl PublicKey {
 #[pyclass(frozen, module = "codekem._native")]
 pub struct PrivateKey {
     secret: Arc<kem::SecretKey<'static>>,
-    public: OnceLock<Arc<kem::PublicKey<'static>>>,
-    prepared: OnceLock<kem::PreparedKey<'static>>,
+    public: OnceBox<Arc<kem::PublicKey<'static>>>,
+    prepared: OnceBox<kem::PreparedKey<'static>>,
 }
 
 impl PrivateKey {
     fn new(public: Option<kem::PublicKey<'static>>, secret: kem::SecretKey<'static>) -> Self {
-        let public = public.map_or_else(OnceLock::new, |key| Arc::new(key).into());
-        Self { secret: secret.into(), public, prepared: OnceLock::new() }
+        let public =
+            public.map_or_else(OnceBox::new, |key| OnceBox::with_value(Box::new(key.into())));
+        Self { secret: secret.into(), public, prepared: OnceBox::new() }
     }
 }
 
@@ -111,7 +113,7 @@ impl PrivateKey {
         }
         let (secret, is_long) = (self.secret.clone(), has_long_keygen(self.secret.scheme()));
         let public = work::run(py, is_long, move || secret.public_key().map_err(library))?;
-        Ok(PublicKey(self.public.get_or_init(|| public.into()).clone()))
+        Ok(PublicKey(self.public.get_or_init(|| Box::new(public.into())).clone()))
     }
 
     fn decapsulate<'py>(
@@ -119,7 +121,7 @@ impl PrivateKey {
         py: Python<'py>,
         ciphertext: Bytes,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let prepared = || self.prepared.get_or_init(|| self.secret.prepare());
+        let prepared = || self.prepared.get_or_init(|| self.secret.prepare().into());
         let secret = py.detach(|| prepared().decapsulate(&ciphertext)).map_err(library)?;
         Ok(PyBytes::new(py, secret.as_bytes()))
     }

@@ -1,12 +1,15 @@
 //! The lab's trials and its stored formats. Counts pass to and from Python as lines of JSON.
 
 use crate::bytes::Bytes;
-use crate::error::{invalid, lab};
+use crate::error::{invalid, lab, system};
 use crate::work::interruptible;
+use codekem_files::internal::Lines;
 use codekem_lab::{Affine, Checkpoint, Params, Point, Replay, Tuning};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
+use std::fs::File;
 use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
 use std::time::Instant;
 
 #[pyfunction]
@@ -23,6 +26,26 @@ pub fn merge(py: Python, lines: Vec<String>) -> PyResult<Vec<String>> {
         Ok(merged.iter().map(Point::to_json).collect())
     });
     merged.map_err(lab)
+}
+
+/// Checks a file of results as the command does, and gives a line for each.
+#[pyfunction]
+pub fn read_results(py: Python, path: PathBuf) -> PyResult<Vec<String>> {
+    let file = py.detach(|| File::open(&path)).map_err(|error| system(py, error, &path))?;
+    let (mut lines, mut results) = (Lines::new(file), Vec::new());
+    loop {
+        py.check_signals()?;
+        let number = lines.number + 1;
+        let fault = |cause: String| invalid(format!("{}, line {number}: {cause}", path.display()));
+        match py.detach(|| lines.next_line().map(|line| line.map(Point::from_line))) {
+            Ok(Some(point)) => {
+                results.extend(point.map_err(|it| fault(it.to_string()))?.map(|it| it.to_json()))
+            }
+            Ok(None) => return Ok(results),
+            Err(codekem_files::Error::Read(error)) => return Err(system(py, error, &path)),
+            Err(error) => return Err(fault(error.to_string())),
+        }
+    }
 }
 
 /// An attribute's value. An error names the attribute.

@@ -2,12 +2,15 @@
 
 #![cfg(feature = "extension")]
 
+mod archive;
 mod bytes;
 mod error;
 mod files;
 mod hybrid;
 mod kem;
+mod keyring;
 mod lab;
+mod reader;
 mod research;
 mod streams;
 mod work;
@@ -15,13 +18,17 @@ mod work;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::files::{decrypt, encrypt, write_file};
+    use crate::archive::{decrypt_folder, encrypt_folder, inspect, rekey, verify};
+    #[pymodule_export]
+    use crate::files::{change_passphrase, decrypt, encrypt, mentions_secret, write_file};
     #[pymodule_export]
     use crate::hybrid::{Identity, Recipient};
     #[pymodule_export]
     use crate::kem::{PrivateKey, PublicKey, schemes};
     #[pymodule_export]
-    use crate::lab::{Experiment, Job, decoders, merge};
+    use crate::lab::{Experiment, Job, decoders, merge, read_results};
+    #[pymodule_export]
+    use crate::reader::Reader;
     #[pymodule_export]
     use crate::research::{ResearchPrivateKey, ResearchPublicKey, research_keys, research_schemes};
 

@@ -1,85 +1,114 @@
 //! The source and the destination of a file's encryption or decryption.
 
 use crate::bytes::{Bytes, export};
-use crate::error::system;
+use crate::error::Failure;
 use crate::work::{Caller, interruptible};
 use codekem::Zeroizing;
-use codekem_files::{Error, Output};
+use codekem_files::internal::descriptor;
+use codekem_files::{Error, Format, Identities, Origin, Output, Recipients};
 use pyo3::prelude::*;
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How much to ask of a file object at once. Each call may have to wait for the GIL.
 const BLOCK: usize = 1 << 20;
 
-/// A path, or a function that reads up to so many bytes or writes all of some.
-#[derive(Clone)]
-pub enum End {
+#[derive(FromPyObject)]
+pub enum Source {
     Path(PathBuf),
-    Function(Arc<Py<PyAny>>),
+    /// A function that reads up to so many bytes; whether its file can seek and is at its start; and the path of its
+    /// descriptor, if it reads that unchanged.
+    Object(Py<PyAny>, bool, Option<PathBuf>),
 }
 
-impl<'py> FromPyObject<'_, 'py> for End {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        match object.is_callable() {
-            true => Ok(Self::Function(object.to_owned().unbind().into())),
-            false => object.extract().map(Self::Path),
-        }
-    }
+#[derive(FromPyObject)]
+pub enum Destination {
+    Path(PathBuf),
+    /// A function that writes all of some bytes.
+    Object(Py<PyAny>),
 }
 
-impl End {
-    fn blame(&self, py: Python, error: io::Error) -> PyErr {
+pub enum Job {
+    Encrypt(Recipients, Format),
+    Decrypt(Identities),
+}
+
+impl Job {
+    fn run(&self, input: impl Read + Send, output: impl Write + Send) -> Result<(), Error> {
         match self {
-            Self::Path(path) => system(py, error, path),
-            Self::Function(_) => error.into(),
+            Self::Encrypt(recipients, format) => recipients.encrypt(input, output, *format),
+            Self::Decrypt(identities) => identities.decrypt(input, output),
+        }
+    }
+
+    fn output(&self, path: &Path, origin: &Origin) -> io::Result<Output> {
+        match self {
+            Self::Encrypt(recipients, _) => recipients.output(path, origin),
+            Self::Decrypt(_) => Output::for_plaintext(path, origin),
         }
     }
 }
 
-type Input<'a> = &'a mut (dyn Read + Send);
-type Sink<'a> = &'a mut (dyn Write + Send);
+impl Source {
+    fn open(self, caller: &Caller) -> io::Result<(Box<dyn Read + Send + '_>, Origin)> {
+        Ok(match self {
+            Self::Path(path) => {
+                let file = File::open(path)?;
+                let origin = Origin::of(&file)?;
+                (Box::new(Watched(file, caller)), origin)
+            }
+            Self::Object(read, is_whole, path) => {
+                let origin = match path.and_then(|path| descriptor(&path).ok()?) {
+                    Some(file) => Origin::of(&file)?,
+                    None if is_whole => Origin::whole(),
+                    None => Origin::stream(),
+                };
+                (Box::new(Reader { read: read.into(), caller, block: None, used: 0 }), origin)
+            }
+        })
+    }
+}
 
-/// Runs `work` from one end to the other, and commits a path only on success. The outer error is
-/// an interruption or the failure of an end.
+/// Runs the job that `prepare` gives from one end to the other, and commits a path only on success.
+/// The outer error is an interruption, or a file object's exception.
 pub fn transfer(
     py: Python,
-    source: End,
-    destination: End,
-    work: impl FnOnce(Input, Sink) -> Result<(), Error> + Send + 'static,
-) -> PyResult<Result<(), Error>> {
+    source: Source,
+    destination: Destination,
+    prepare: impl FnOnce(&Origin) -> Result<Job, Failure> + Send + 'static,
+) -> PyResult<Result<(), Failure>> {
+    let from = if let Source::Path(path) = &source { path.clone() } else { PathBuf::new() };
+    let to = if let Destination::Path(path) = &destination { path.clone() } else { PathBuf::new() };
     // The caller learns of a hidden name before anything is written under it. The process may
     // well end before an interrupted worker gets to remove that file.
     let (report, partial) = std::sync::mpsc::channel();
-    let ends = (source.clone(), destination.clone());
-    let outcome = interruptible(py, move |caller| {
-        let mut input: Box<dyn Read + Send> = match ends.0 {
-            End::Path(path) => Box::new(Watched(File::open(path).map_err(Error::Read)?, caller)),
-            End::Function(read) => Box::new(Reader { read, caller, block: None, used: 0 }),
-        };
-        match ends.1 {
-            End::Path(path) => {
-                let mut output = Output::create(path).map_err(Error::Write)?;
+    let outcome = interruptible(py, move |caller| -> Result<Option<Output>, Failure> {
+        let (input, origin) = source.open(caller).map_err(Error::Read)?;
+        let (job, input) = (prepare(&origin)?, origin.track(input));
+        match destination {
+            Destination::Path(path) => {
+                let mut output = job.output(&path, &origin).map_err(Error::Write)?;
                 _ = report.send(output.partial_path().map(PathBuf::from));
                 caller.check().map_err(Error::Write)?;
-                work(&mut input, &mut output).map(|()| Some(output))
+                job.run(input, &mut output)?;
+                Ok(Some(output))
             }
-            End::Function(write) => work(&mut input, &mut Writer { write, caller }).map(|()| None),
+            Destination::Object(write) => {
+                // It may be a pipe that leads back to the source.
+                origin.hold();
+                job.run(input, Writer { write: write.into(), caller })?;
+                Ok(None)
+            }
         }
     });
     let outcome = outcome.inspect_err(|_| {
         partial.try_iter().flatten().for_each(|path| _ = fs::remove_file(path));
     })?;
     let commit = |output: Option<Output>| output.map_or(Ok(()), Output::commit);
-    match py.detach(|| commit(outcome?).map_err(Error::Write)) {
-        Err(Error::Read(error)) => Err(source.blame(py, error)),
-        Err(Error::Write(error)) => Err(destination.blame(py, error)),
-        other => Ok(other),
-    }
+    let committed = py.detach(|| Ok(commit(outcome?).map_err(Error::Write)?));
+    Ok(committed.map_err(|failure: Failure| failure.between(&from, &to)))
 }
 
 /// A file that fails once the caller has left.

@@ -13,7 +13,7 @@ import codekem
 from codekem import kem, lab, research
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/guides"
 MODULES = [codekem, kem, lab, research]
 
 

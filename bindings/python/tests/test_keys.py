@@ -71,7 +71,7 @@ def test_bad_input_names_its_cause(identity):
         ("not a valid identity", Identity.from_private_bytes, b""),
         ("this is a secret key", Recipient.from_text, identity.to_text()),
         ("this is a public key", Identity.from_text, recipient.to_text()),
-        ("checksum", Identity.from_text, identity.to_text()[:-1] + "\udc80"),
+        ("mistyped", Identity.from_text, identity.to_text()[:-1] + "\udc80"),
         ("holds 2 keys", Recipient.from_text, f"{recipient.to_text()}\n" * 2),
         ("holds 2 keys", Identity.from_text, f"{identity.to_text()}\n" * 2),
         ("text of a secret key", Identity.load, identity.to_text()),

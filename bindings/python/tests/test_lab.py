@@ -54,8 +54,9 @@ def test_every_executor_gives_the_commands_files(command):
             assert Path("ours.jsonl").read_bytes() == Path("command.jsonl").read_bytes()
             assert Path(f"{number}").read_bytes() == Path("command.checkpoint").read_bytes()
     assert results == lab.load("command.jsonl") == pickle.loads(pickle.dumps(results))
-    Path("marked").write_text(Path("command.jsonl").read_text(), "utf-8-sig", newline="\r\n")
-    assert lab.load("marked") == results
+    for encoding in "utf-8-sig", "utf-16":
+        Path("marked").write_text(Path("command.jsonl").read_text(), encoding, newline="\r\n")
+        assert lab.load("marked") == results
     assert results[1].ranges == [range(50, 450)] and results[1].failures > 20
 
 

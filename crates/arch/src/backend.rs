@@ -5,6 +5,7 @@ use crate::portable::Portable;
 use crate::{avx2::Avx2, carryless::x86::Vpclmul};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 use crate::{carryless::arm::Pmull, neon::Neon};
+use core::ffi::CStr;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 /// How many of the available back ends [`Backend::current`] considers.
@@ -70,16 +71,21 @@ impl Backend {
 
     /// A short name, for reports.
     pub fn name(self) -> &'static str {
+        self.c_name().to_str().unwrap_or_default()
+    }
+
+    /// The same, for C.
+    pub fn c_name(self) -> &'static CStr {
         match self {
-            Self::Portable(_) => "portable",
+            Self::Portable(_) => c"portable",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2(_) => "avx2",
+            Self::Avx2(_) => c"avx2",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Vpclmul(..) => "avx2+vpclmul",
+            Self::Vpclmul(..) => c"avx2+vpclmul",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Self::Neon(_) => "neon",
+            Self::Neon(_) => c"neon",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Self::Pmull(..) => "neon+pmull",
+            Self::Pmull(..) => c"neon+pmull",
         }
     }
 }

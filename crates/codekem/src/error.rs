@@ -82,7 +82,7 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownScheme { name } => write!(f, "unknown scheme \"{name}\""),
+            Self::UnknownScheme { name } => write!(f, "unknown scheme {name:?}"),
             Self::UnknownRevision { scheme, revision } => write!(
                 f,
                 "made for revision {revision} of {scheme}, but this release implements {}",
@@ -145,30 +145,39 @@ impl Error {
     }
 }
 
-/// A name that was not recognised: its first 32 bytes, shown with anything unprintable escaped.
+/// A name that was not recognised, shown with anything unprintable escaped.
+///
+/// Names are short, and secrets have at least 32 bytes. Anything as long could be a secret in the
+/// wrong place, so none of it is kept or shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Name {
-    bytes: [u8; 32],
-    len: u8,
+    bytes: [u8; 31],
+    len: Option<u8>,
 }
 
 impl Name {
     pub(crate) fn new(name: &[u8]) -> Self {
-        let mut bytes = [0; 32];
-        let len = name.len().min(bytes.len());
-        bytes[..len].copy_from_slice(&name[..len]);
-        Self { bytes, len: len as u8 }
+        let mut bytes = [0; _];
+        let len = bytes.get_mut(..name.len()).map(|start| {
+            start.copy_from_slice(name);
+            name.len() as u8
+        });
+        Self { bytes, len }
     }
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.bytes[..self.len.into()].escape_ascii().fmt(f)
+        match self.len {
+            Some(len) => self.bytes[..len.into()].escape_ascii().fmt(f),
+            None => f.write_str("(too long to be a name)"),
+        }
     }
 }
 
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{self}\"")
+        let quote = if self.len.is_some() { "\"" } else { "" };
+        write!(f, "{quote}{self}{quote}")
     }
 }

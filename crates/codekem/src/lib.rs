@@ -24,9 +24,12 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-mod algorithm;
 mod buffer;
+#[doc(hidden)]
+pub mod degenerate;
 mod error;
+#[doc(hidden)]
+pub mod family;
 mod hybrid;
 pub mod kem;
 #[cfg(feature = "research")]
@@ -34,6 +37,7 @@ pub mod research;
 #[cfg(feature = "rustcrypto")]
 pub mod rustcrypto;
 mod scheme;
+mod table;
 
 pub use error::{Error, Name};
 #[cfg(feature = "getrandom")]
@@ -43,6 +47,9 @@ pub use hybrid::{Identity, KeyPair, Recipient, open_into, seal_into};
 pub use hybrid::{open, seal};
 pub use rand_core;
 pub use scheme::{Scheme, Trust};
+#[doc(hidden)]
+#[cfg(feature = "_added-schemes")]
+pub use table::add_schemes;
 pub use zeroize::Zeroizing;
 
 /// The name of the vector code that this processor runs, such as `avx2`, `neon` or `portable`.

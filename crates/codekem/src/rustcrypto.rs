@@ -12,6 +12,9 @@
 //! assert_eq!(secret_key.try_decapsulate(&ciphertext), Ok(sent));
 //! ```
 //!
+//! HQC's keys have `Decapsulate`, as ML-KEM's do. Classic McEliece refuses a ciphertext with a set
+//! padding bit, so its keys have `TryDecapsulate`, with `try_decapsulate_slice`.
+//!
 //! The traits return a public key's bytes by value, which takes megabytes of stack for Classic
 //! McEliece. [`EncapsulationKey::as_ref`] lends them instead.
 
@@ -130,11 +133,41 @@ impl<K: Marker> ::kem::Decapsulator for DecapsulationKey<K> {
     }
 }
 
-impl<K: Marker> ::kem::TryDecapsulate for DecapsulationKey<K> {
-    type Error = Error;
+/// Implements the trait that suits a family: whether a ciphertext of the right length can fail.
+macro_rules! decapsulation {
+    (Decapsulate for $marker:ident) => {
+        impl ::kem::Decapsulate for DecapsulationKey<$marker> {
+            fn decapsulate(&self, ciphertext: &Ciphertext<$marker>) -> SharedKey<$marker> {
+                let secret = self.prepared.decapsulate(ciphertext);
+                shared_key::<$marker>(secret.expect("the type gives the length"))
+            }
+        }
+    };
+    (TryDecapsulate for $marker:ident) => {
+        impl ::kem::TryDecapsulate for DecapsulationKey<$marker> {
+            type Error = Error;
 
-    fn try_decapsulate(&self, ciphertext: &Ciphertext<K>) -> Result<SharedKey<K>, Error> {
-        self.prepared.decapsulate(ciphertext).map(shared_key::<K>)
+            fn try_decapsulate(
+                &self,
+                ciphertext: &Ciphertext<$marker>,
+            ) -> Result<SharedKey<$marker>, Error> {
+                self.prepared.decapsulate(ciphertext).map(shared_key::<$marker>)
+            }
+        }
+    };
+}
+
+/// For `try_decapsulate_slice`.
+impl From<core::array::TryFromSliceError> for Error {
+    fn from(_: core::array::TryFromSliceError) -> Self {
+        Self::Malformed { what: "ciphertext", why: "it has the wrong length" }
+    }
+}
+
+/// For `?` after `try_decapsulate`, on a key that cannot fail.
+impl From<core::convert::Infallible> for Error {
+    fn from(never: core::convert::Infallible) -> Self {
+        match never {}
     }
 }
 
@@ -147,7 +180,7 @@ impl<K: Marker> core::fmt::Debug for DecapsulationKey<K> {
 /// Declares markers, given the sizes of their seed, public key and ciphertext. The compiler
 /// checks those against the table of schemes. A marker is named as its scheme, unless that is given.
 macro_rules! markers {
-    ($($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident $(= $name:literal)?),+;)*) => {$($(
+    ($decapsulation:ident; $($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident $(= $name:literal)?),+;)*) => {$($(
         #[doc = concat!("The scheme ", stringify!($marker), ".")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $marker;
@@ -158,6 +191,8 @@ macro_rules! markers {
             type SharedKeySize = sizes::U32;
             type CiphertextSize = sizes::$ciphertext;
         }
+
+        decapsulation!($decapsulation for $marker);
 
         impl sealed::Sizes for $marker {
             type PublicKey = sizes::$public_key;
@@ -177,9 +212,14 @@ macro_rules! markers {
 }
 
 markers! {
+    Decapsulate;
     U32, U2241, U4433: Hqc1 = "hqc-1";
     U32, U4514, U8978: Hqc3 = "hqc-3";
     U32, U7237, U14421: Hqc5 = "hqc-5";
+}
+
+markers! {
+    TryDecapsulate;
     U32, U261120, U96: McEliece348864, McEliece348864f;
     U32, U261120, U128: McEliece348864pc, McEliece348864pcf;
     U32, U524160, U156: McEliece460896, McEliece460896f;

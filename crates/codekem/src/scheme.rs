@@ -1,21 +1,20 @@
-//! The table of schemes.
+//! A scheme, as users name it and ask about it.
 
-use crate::algorithm::Algorithm;
+use crate::family::{Definition, Kem, Lengths};
+use crate::table::{self, TABLE};
 use crate::{Error, Name};
-use codekem_goppa::mceliece::{Params, Size};
-use codekem_hqc as hqc;
-use codekem_mdpc::bike;
+use core::hash::{Hash, Hasher};
 use core::{fmt, str::FromStr};
 
-/// A key-encapsulation mechanism with its parameters, such as `hqc-1`.
+/// A key-encapsulation mechanism with its parameters and its revision, such as `hqc-1`.
 ///
 /// ```
 /// let scheme: codekem::Scheme = "mceliece348864".parse()?;
 /// assert_eq!(scheme.ciphertext_len(), 96);
 /// # Ok::<(), codekem::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Scheme(u8);
+#[derive(Clone, Copy)]
+pub struct Scheme(&'static Definition);
 
 /// How far a scheme can be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,92 +28,27 @@ pub enum Trust {
     Research,
 }
 
-/// What the schemes of one family have in common.
-struct Family {
-    revision: &'static str,
-    trust: Trust,
-    reason: &'static str,
-}
-
-struct Entry {
-    name: &'static str,
-    family: &'static Family,
-    category: u8,
-    algorithm: Algorithm,
-}
-
-const HQC: Family = Family {
-    revision: "5.1",
-    trust: Trust::Recommended,
-    reason: "NIST's choice among code-based KEMs",
-};
-
-const BIKE: Family = Family {
-    revision: "5.1",
-    trust: Trust::Caution,
-    reason: "NIST did not choose it, and its failure rate is extrapolated, not proven",
-};
-
-const MCELIECE: Family = Family {
-    revision: "r4",
-    trust: Trust::Caution,
-    reason: "preprints of 2026 estimate key recovery at 2^94 to 2^128 operations for every size",
-};
-
-const fn mceliece(name: &'static str, size: Size, suffix: &str) -> Entry {
-    let (confirmed, semi_systematic) =
-        (matches!(suffix.as_bytes(), [b'p', ..]), matches!(suffix.as_bytes(), [.., b'f']));
-    let category = match size {
-        Size::N3488T64 => 1,
-        Size::N4608T96 => 3,
-        _ => 5,
-    };
-    let algorithm = Algorithm::McEliece(Params::new(size, confirmed, semi_systematic));
-    Entry { name, family: &MCELIECE, category, algorithm }
-}
-
-const fn hqc(name: &'static str, category: u8, params: &'static hqc::Params) -> Entry {
-    Entry { name, family: &HQC, category, algorithm: Algorithm::Hqc(params) }
-}
-
-const fn bike(name: &'static str, category: u8, params: &'static bike::Params) -> Entry {
-    Entry { name, family: &BIKE, category, algorithm: Algorithm::Bike(params) }
-}
-
-/// Some entries, then the four variants of each size of Classic McEliece.
-macro_rules! table {
-    ($($entry:expr),*; $($name:literal $size:ident,)*) => {
-        &[$($entry,)* $(
-            mceliece($name, Size::$size, ""),
-            mceliece(concat!($name, "f"), Size::$size, "f"),
-            mceliece(concat!($name, "pc"), Size::$size, "pc"),
-            mceliece(concat!($name, "pcf"), Size::$size, "pcf"),
-        )*]
-    };
-}
-
-static TABLE: &[Entry] = table![
-    hqc("hqc-1", 1, hqc::Params::LEVEL_1),
-    hqc("hqc-3", 3, hqc::Params::LEVEL_3),
-    hqc("hqc-5", 5, hqc::Params::LEVEL_5),
-    bike("bike-1", 1, bike::Params::LEVEL_1),
-    bike("bike-3", 3, bike::Params::LEVEL_3),
-    bike("bike-5", 5, bike::Params::LEVEL_5);
-    "mceliece348864" N3488T64,
-    "mceliece460896" N4608T96,
-    "mceliece6688128" N6688T128,
-    "mceliece6960119" N6960T119,
-    "mceliece8192128" N8192T128,
-];
-
 impl Scheme {
     /// The scheme to use without a reason for another. Later releases may choose differently;
     /// stored keys name their own scheme, and are not affected.
     pub const DEFAULT: Self = Self::named("hqc-1").unwrap();
 
+    /// The table of schemes, for the C library's constant copy.
+    #[doc(hidden)]
+    pub const ALL: &[Self] = &{
+        let (mut all, mut i) = ([Self(&TABLE[0]); TABLE.len()], 0);
+        while i < all.len() {
+            all[i] = Self(&TABLE[i]);
+            i += 1;
+        }
+        all
+    };
+
     /// Every scheme.
     pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
-        (0..TABLE.len() as u8).map(Self)
+        let added = table::added();
+        (0..TABLE.len() + added.len())
+            .map(|i| Self(TABLE.get(i).unwrap_or_else(|| &added[i - TABLE.len()])))
     }
 
     /// The scheme of this name, in any case. It works in constants, and so can size arrays:
@@ -129,62 +63,63 @@ impl Scheme {
         let mut i = 0;
         while i < TABLE.len() {
             if TABLE[i].name.eq_ignore_ascii_case(name) {
-                return Some(Self(i as u8));
+                return Some(Self(&TABLE[i]));
             }
             i += 1;
         }
         None
     }
 
-    /// The name, in lower case.
+    /// The name, in lower case. It stands for the same revision in every release, so that of a
+    /// later revision ends in `/` and the revision.
     pub const fn name(self) -> &'static str {
-        self.entry().name
+        self.0.name
     }
 
-    /// The revision of the specification whose bytes this release gives.
+    /// The revision of the specification whose bytes the scheme gives.
     pub const fn revision(self) -> &'static str {
-        self.entry().family.revision
+        self.0.revision
     }
 
     /// How far the scheme can be relied on.
     pub const fn trust(self) -> Trust {
-        self.entry().family.trust
+        self.0.trust
     }
 
     /// The reason for [`trust`](Self::trust), in one line.
     pub const fn reason(self) -> &'static str {
-        self.entry().family.reason
+        self.0.reason
     }
 
     /// The NIST security category that the scheme's designers claim: 1, 3 or 5.
     pub const fn category(self) -> u8 {
-        self.entry().category
+        self.0.category
     }
 
     /// The bytes in a [`kem::PublicKey`](crate::kem::PublicKey).
     pub const fn public_key_len(self) -> usize {
-        self.algorithm().lengths().public_key
+        self.lengths().public_key
     }
 
     /// The bytes in a [`kem::SecretKey`](crate::kem::SecretKey).
     pub const fn secret_key_len(self) -> usize {
-        self.algorithm().lengths().secret_key
+        self.lengths().secret_key
     }
 
     /// The bytes in a [`kem::PreparedKey`](crate::kem::PreparedKey). It may change between releases.
     pub const fn prepared_key_len(self) -> usize {
-        self.algorithm().lengths().prepared_key
+        self.lengths().prepared_secret_key
     }
 
     /// The bytes that [`PublicKey::prepare_in`](crate::kem::PublicKey::prepare_in) needs, which
     /// may be none. It may change between releases.
     pub const fn prepared_public_key_len(self) -> usize {
-        self.algorithm().lengths().prepared_public_key
+        self.lengths().prepared_public_key
     }
 
     /// The bytes in a KEM ciphertext.
     pub const fn ciphertext_len(self) -> usize {
-        self.algorithm().lengths().ciphertext
+        self.lengths().ciphertext
     }
 
     /// The bytes in a [`kem::SharedSecret`](crate::kem::SharedSecret).
@@ -194,28 +129,91 @@ impl Scheme {
 
     /// The bytes in a seed for [`kem::from_seed_in`](crate::kem::from_seed_in).
     pub const fn seed_len(self) -> usize {
-        self.algorithm().lengths().seed
+        self.lengths().seed
     }
 
     /// The bytes of working memory that key generation needs. It may change between releases.
     pub const fn scratch_len(self) -> usize {
-        self.algorithm().lengths().scratch
+        self.lengths().generation_scratch
     }
 
-    pub(crate) const fn algorithm(self) -> &'static Algorithm {
-        &self.entry().algorithm
+    /// The bytes that [`SecretKey::decapsulate_in`](crate::kem::SecretKey::decapsulate_in) needs,
+    /// which may be none. It may change between releases.
+    pub const fn decapsulation_scratch_len(self) -> usize {
+        self.lengths().decapsulation_scratch
     }
 
-    const fn entry(self) -> &'static Entry {
-        &TABLE[self.0 as usize]
+    /// What the first line of its official known answers calls the scheme.
+    #[doc(hidden)]
+    pub const fn title(self) -> &'static str {
+        self.0.title
+    }
+
+    /// The fewest operations that a batch does together in both directions, if it ever does.
+    #[doc(hidden)]
+    pub fn least_batch(self) -> Option<usize> {
+        const SEARCHED: usize = 1 << 12;
+        let kem = self.kem();
+        (1..SEARCHED).find(|&count| {
+            kem.encapsulation_batch(count).count > 0 && kem.decapsulation_batch(count).count > 0
+        })
+    }
+
+    /// The name without a revision.
+    pub(crate) const fn stem(self) -> &'static str {
+        let (name, mut len) = (self.name(), 0);
+        while len < name.len() && name.as_bytes()[len] != b'/' {
+            len += 1;
+        }
+        name.split_at(len).0
+    }
+
+    /// The scheme that a stored label names, or why there is none.
+    pub(crate) fn labelled(stem: &[u8], revision: &[u8]) -> Result<Self, Error> {
+        let mut revisions = Self::all().filter(|scheme| scheme.stem().as_bytes() == stem);
+        let first = revisions.clone().next();
+        let first = first.ok_or_else(|| Error::UnknownScheme { name: Name::new(stem) })?;
+        let found = revisions.find(|scheme| scheme.revision().as_bytes() == revision);
+        found.ok_or_else(|| Error::UnknownRevision { scheme: first, revision: Name::new(revision) })
+    }
+
+    pub(crate) const fn lengths(self) -> &'static Lengths {
+        &self.0.lengths
+    }
+
+    pub(crate) const fn kem(self) -> &'static dyn Kem {
+        self.0.kem
     }
 }
 
+impl PartialEq for Scheme {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Scheme {}
+
+impl Hash for Scheme {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state)
+    }
+}
+
+/// Takes a name in any case, or `name/revision`.
 impl FromStr for Scheme {
     type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        Self::named(name).ok_or(Error::UnknownScheme { name: Name::new(name.as_bytes()) })
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_named = |scheme: &Self| match text.split_once('/') {
+            None => scheme.name().eq_ignore_ascii_case(text),
+            Some((stem, revision)) => {
+                scheme.stem().eq_ignore_ascii_case(stem)
+                    && scheme.revision().eq_ignore_ascii_case(revision)
+            }
+        };
+        let unknown = || Error::UnknownScheme { name: Name::new(text.as_bytes()) };
+        Self::all().find(is_named).ok_or_else(unknown)
     }
 }
 
@@ -231,12 +229,19 @@ impl fmt::Debug for Scheme {
     }
 }
 
-impl fmt::Display for Trust {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+impl Trust {
+    /// The level in one word, such as `recommended`.
+    pub const fn name(self) -> &'static str {
+        match self {
             Self::Recommended => "recommended",
             Self::Caution => "caution",
             Self::Research => "research",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Trust {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }

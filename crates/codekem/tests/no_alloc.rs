@@ -47,3 +47,45 @@ fn every_scheme_works_in_the_callers_buffers() {
     }));
     assert_eq!(hex::encode(Sha256::digest(stored[..26].concat())), FROZEN);
 }
+
+#[test]
+fn copied_and_prepared_keys_give_the_same_bytes() -> Result<(), Error> {
+    let rng = || Drbg::new(&[2; 48]);
+    let is_wiped = |bytes: &[u8]| bytes.iter().all(|&byte| byte == 0);
+    for name in ["hqc-1", "bike-1", "mceliece348864f"] {
+        let scheme: Scheme = name.parse()?;
+        let [public, copy] = &mut [scheme.recipient_len(); 2].map(|len| vec![0; len]);
+        let [ours, theirs] = &mut [scheme.prepared_public_key_len(); 2].map(|len| vec![0; len]);
+        let [first, second] = &mut [scheme.seal_overhead() + 5; 2].map(|len| vec![0; len]);
+        let lengths = [
+            scheme.secret_key_len(),
+            scheme.scratch_len(),
+            scheme.prepared_key_len(),
+            scheme.decapsulation_scratch_len(),
+        ];
+        let [secret, scratch, prepared, once] = &mut lengths.map(|len| vec![0; len]);
+        {
+            let (pk, sk) =
+                kem::generate_in(scheme, &mut rng(), Buffers { public, secret, scratch })?;
+            let sent = pk.encapsulate_into(&mut rng(), first)?;
+            assert_eq!(sk.decapsulate_in(&first[..scheme.ciphertext_len()], once)?, sent);
+            assert!(is_wiped(once));
+        }
+        let identity = Identity::from_seed(scheme, &[1; 32]);
+        assert_eq!(identity.as_bytes().len(), scheme.identity_len());
+        let mut keys = identity.expand_in(Buffers { public, secret, scratch })?;
+        let expected = seal_into(keys.recipient(), b"hello", b"", &mut rng(), first)?;
+        assert!(matches!(keys.prepare_in(&mut [], &mut []), Err(Error::Length { .. })));
+        keys.prepare_in(ours, prepared)?;
+        assert!(matches!(keys.recipient().copy_into(&mut [0; 9]), Err(Error::Length { .. })));
+        let mut recipient = keys.recipient().copy_into(copy)?;
+        recipient.prepare_in(theirs)?;
+        for recipient in [&recipient, keys.recipient()] {
+            assert_eq!(seal_into(recipient, b"hello", b"", &mut rng(), second)?, expected);
+        }
+        assert_eq!(open_into(&keys, expected, b"", &mut [0; 5])?, b"hello");
+        drop(keys);
+        assert!(is_wiped(prepared));
+    }
+    Ok(())
+}

@@ -13,7 +13,7 @@ fn bare_kem(scheme: Scheme) -> Result<(), codekem::Error> {
 
 fn batches(scheme: Scheme) -> Result<(), codekem::Error> {
     let (pk, sk) = kem::generate(scheme, &mut SysRng)?;
-    let count = if scheme.name().starts_with("hqc") { 24 } else { 128 };
+    let count = scheme.least_batch().unwrap();
     let (cts, sent): (Vec<_>, Vec<_>) =
         pk.encapsulate_batch(count, &mut SysRng)?.into_iter().unzip();
     assert!(sk.decapsulate_batch(&cts).into_iter().eq(sent.into_iter().map(Ok)));
@@ -62,7 +62,7 @@ fn sealing_fits_128_kib() {
     run(128, Scheme::all(), sealing);
 }
 
-/// Unoptimised, the X-Wing library alone takes about 128 KiB. `bike-5` takes the most of ours.
+/// Unoptimised, X-Wing alone takes about 128 KiB. `bike-5` takes the most of ours.
 #[cfg(debug_assertions)]
 #[test]
 fn sealing_fits_192_kib_in_debug_builds() {

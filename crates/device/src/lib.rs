@@ -1,5 +1,5 @@
-//! The host's side of the serial protocol that `docs/protocol.md` defines, and a driver for the
-//! [`coprocessor`].
+//! The host's side of the serial protocol that `docs/reference/protocol.md` defines, and a driver
+//! for the [`coprocessor`].
 //!
 //! The codes and the driver are `no_std`. The feature `std` adds a `Device` on a serial port,
 //! which moves bytes and knows nothing of any scheme.

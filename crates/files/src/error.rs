@@ -1,6 +1,6 @@
 //! The one error type, and the limits that it reports.
 
-use age::armor::ArmoredReadError;
+use crate::archive::Report;
 use std::io;
 
 /// The most recipients of one file, and the most keys in one key file.
@@ -9,6 +9,9 @@ pub(crate) const MAX_KEYS: usize = 1024;
 pub(crate) const MAX_HEADER_MIB: usize = 32;
 /// Room for 60 of the largest McEliece recipients.
 pub(crate) const MAX_KEY_FILE_MIB: usize = 128;
+/// How the research schemes' files start. It is frozen, and taking it from `codekem` would build
+/// those schemes for every user.
+pub(crate) const RESEARCH_PREFIX: &[u8] = b"codekem-research/";
 
 /// Why a file could not be encrypted, decrypted or read as keys.
 #[derive(Debug, thiserror::Error)]
@@ -51,12 +54,31 @@ pub enum Error {
         /// Whether the input ends with this chunk.
         at_end: bool,
     },
+    /// A chunk that a [`Reader`](crate::Reader) needs fails authentication.
+    #[error("the file is {} in the chunk at byte {offset} of the plaintext",
+        if *.at_end { "cut short or damaged" } else { "damaged" })]
+    #[non_exhaustive]
+    DamagedChunk {
+        /// Where the chunk starts in the plaintext.
+        offset: u64,
+        /// Whether the input ends with this chunk.
+        at_end: bool,
+    },
     /// More bytes follow the last chunk.
     #[error("other data follows the end of the encrypted file")]
     TrailingData,
     /// The input is past a stated limit.
     #[error("over the limit of {0} {1}")]
     Limit(usize, &'static str),
+    /// The machine, or a limit on the process, does not leave enough memory.
+    #[error("out of memory: {purpose} needs {mib} MiB")]
+    #[non_exhaustive]
+    Memory {
+        /// How much is needed.
+        mib: u64,
+        /// What needs it.
+        purpose: &'static str,
+    },
     /// A key file, or a key in it, cannot be used. The text never quotes the file.
     #[error("{name}{}: {cause}", line.map(|n| format!(", line {n}")).unwrap_or_default())]
     #[non_exhaustive]
@@ -71,22 +93,30 @@ pub enum Error {
     /// The recipients cannot share a file, or there are none.
     #[error("{0}")]
     Recipients(&'static str),
+    /// None of the secret keys at hand would open the files after a change of recipients.
+    #[error("none of the secret keys given could open the files afterwards")]
+    Lockout,
+    /// Work on many files failed for some. The report has the outcome of each.
+    #[error("{0}")]
+    Incomplete(Report),
+    /// The caller's [`Progress`](crate::archive::Progress) stopped the work.
+    #[error("the work was stopped")]
+    Stopped,
     /// The [`Prompt`](crate::Prompt) gave no passphrase.
     #[error("cannot ask for a passphrase: {0}")]
     Prompt(io::Error),
     /// The `codekem` library failed.
     #[error(transparent)]
     Codekem(#[from] codekem::Error),
-    /// The system's random generator, a plugin or one of age's own key types failed.
+    /// Something else failed, such as a plugin or the system's random generator.
     #[error("{0}")]
     Other(String),
 }
 
 impl Error {
-    /// Names the keys and ciphertexts of the research schemes, which age files never use. Their
-    /// prefix is frozen, and taking it from `codekem` would build those schemes for every user.
+    /// Names the keys and ciphertexts of the research schemes, which age files never use.
     pub(crate) fn refuse_research(start: &[u8]) -> Result<(), Self> {
-        match start.starts_with(b"codekem-research/") {
+        match start.starts_with(RESEARCH_PREFIX) {
             true => Err(Self::other("it is of a research scheme, for `codekem research` alone")),
             false => Ok(()),
         }
@@ -94,9 +124,14 @@ impl Error {
 
     /// Tells faults of the armor from those of the device under it.
     pub(crate) fn reading(error: io::Error) -> Self {
-        match error.downcast::<ArmoredReadError>() {
-            Ok(error) => Self::Armor(error.to_string()),
-            Err(error) => Self::Read(error),
+        error.downcast().unwrap_or_else(Self::Read)
+    }
+
+    /// The way to pass through `Read`, which [`Self::reading`] undoes.
+    pub(crate) fn into_io(self) -> io::Error {
+        match self {
+            Self::Read(error) => error,
+            error => io::Error::new(io::ErrorKind::InvalidData, error),
         }
     }
 
@@ -114,7 +149,6 @@ impl Error {
     }
 
     pub(crate) fn other(error: impl ToString) -> Self {
-        // The age crate's translations put marks of text direction around every value.
-        Self::Other(error.to_string().replace(['\u{2068}', '\u{2069}'], ""))
+        Self::Other(error.to_string())
     }
 }

@@ -19,33 +19,48 @@
 //! assert_eq!(plaintext, b"attack at dawn");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Output`] writes a file safely, [`Reader`] reads any part of an encrypted one, and
+//! [`archive`] works on whole folders.
 
-mod armor;
-mod bech32;
-mod decrypt;
-mod encrypt;
+pub mod archive;
+mod disk;
 mod error;
-mod header;
-mod identity;
+mod format;
+mod identities;
 mod inspect;
-mod keyfile;
-mod output;
-mod payload;
-mod pipeline;
+mod keys;
+mod kinds;
+mod memory;
 mod plugin;
 mod prompt;
-mod recipient;
-mod stanza;
+mod reader;
+mod recipients;
+mod session;
+mod text;
+mod wiped;
 
-pub use armor::Format;
-pub use decrypt::{Identities, read_identity};
-pub use encrypt::{Recipients, read_recipient};
+pub use disk::{Origin, Output};
 pub use error::Error;
-pub use identity::identity_line;
-pub use inspect::inspect;
-pub use output::Output;
-pub use plugin::serve_plugin;
+pub use format::armor::Format;
+pub use identities::{Identities, read_identity};
+pub use inspect::{Description, inspect};
+pub use keys::{UnlockedKeyFile, identity_line, recipient_line};
 pub use prompt::Prompt;
-pub use recipient::recipient_line;
+pub use reader::Reader;
+pub use recipients::{Recipients, read_recipient};
+
+/// What our own programs and bindings share. None of it is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::disk::{descriptor, hold_signals_with, sync_folder};
+    pub use crate::format::armor::END as ARMOR_END;
+    pub use crate::keys::mentions_secret;
+    pub use crate::memory::require_memory;
+    pub use crate::plugin::server::serve as serve_plugin;
+    pub use crate::prompt::read_passphrase;
+    pub use crate::text::{Lines, printable};
+    pub use crate::wiped::WipedBytes;
+}
 
 type Result<T, E = Error> = std::result::Result<T, E>;

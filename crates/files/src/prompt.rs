@@ -1,15 +1,22 @@
 //! Questions for the user, from us and from other people's plugins.
 
+use crate::text::Lines;
 use crate::{Error, Result};
-use age::secrecy::SecretString;
-use std::io;
+use std::io::{self, Read};
 use std::sync::Arc;
 use zeroize::Zeroizing;
 
 /// A way to reach the user, for passphrases and for plugins that need a PIN or a touch.
 pub trait Prompt: Send + Sync + 'static {
-    /// Asks for a secret, which must not be echoed.
+    /// Asks for the passphrase of a file or a key, which must not be echoed. The answer stays in
+    /// this process.
     fn secret(&self, question: &str) -> io::Result<Zeroizing<String>>;
+
+    /// Asks a plugin's question whose answer is secret, such as a PIN. The answer goes to the
+    /// program `age-plugin-{plugin}`. By default it goes unanswered.
+    fn pin(&self, _plugin: &str, _question: &str) -> Option<Zeroizing<String>> {
+        None
+    }
 
     /// Asks a plugin's question whose answer is no secret. By default it goes unanswered.
     fn ask(&self, _question: &str) -> Option<String> {
@@ -20,7 +27,7 @@ pub trait Prompt: Send + Sync + 'static {
     fn show(&self, _message: &str) {}
 }
 
-/// A [`Prompt`] or none, in the shape that the age crate takes.
+/// A [`Prompt`] or none.
 #[derive(Clone, Default)]
 pub struct User(Option<Arc<dyn Prompt>>);
 
@@ -29,30 +36,34 @@ impl User {
         Self(Some(Arc::new(prompt)))
     }
 
-    pub fn passphrase(&self, question: &str) -> Result<SecretString> {
-        let prompt = self.0.as_ref().ok_or_else(|| io::Error::other("no prompt was set"));
-        let secret = prompt.and_then(|prompt| prompt.secret(question)).map_err(Error::Prompt)?;
-        Ok(secret.as_str().into())
+    pub fn prompt(&self) -> Option<&dyn Prompt> {
+        self.0.as_deref()
+    }
+
+    pub fn passphrase(&self, question: &str) -> Result<Zeroizing<String>> {
+        let prompt = self.prompt().ok_or_else(|| io::Error::other("no prompt was set"));
+        prompt.and_then(|prompt| prompt.secret(question)).map_err(Error::Prompt)
     }
 }
 
-impl age::Callbacks for User {
-    fn display_message(&self, message: &str) {
-        if let Some(prompt) = &self.0 {
-            prompt.show(message);
-        }
+/// The passphrase in a file: its one line, without the line's end.
+pub fn read_passphrase(input: impl Read) -> Result<Zeroizing<String>> {
+    const MAX_KIB: usize = 64;
+    let mut lines = Lines::new(input.take((MAX_KIB << 10) as u64 + 1));
+    let passphrase = Zeroizing::new(String::from(lines.next_line()?.unwrap_or_default()));
+    let mut has_more = false;
+    while let Some(line) = lines.next_line()? {
+        has_more |= !line.trim().is_empty();
     }
-
-    fn confirm(&self, message: &str, yes: &str, no: Option<&str>) -> Option<bool> {
-        let question = format!("{message} (y: {yes}, n: {})", no.unwrap_or("cancel"));
-        Some(self.request_public_string(&question)?.starts_with(['y', 'Y']))
-    }
-
-    fn request_public_string(&self, question: &str) -> Option<String> {
-        self.0.as_ref()?.ask(question)
-    }
-
-    fn request_passphrase(&self, question: &str) -> Option<SecretString> {
-        self.passphrase(question).ok()
+    if lines.consumed > MAX_KIB << 10 {
+        Err(Error::Limit(MAX_KIB, "KiB"))
+    } else if lines.is_lossy || passphrase.contains('\0') {
+        Err(Error::other("it is not UTF-8, or UTF-16 with its mark"))
+    } else if has_more {
+        Err(Error::other("it has more than one line"))
+    } else if passphrase.is_empty() {
+        Err(Error::other("it is empty"))
+    } else {
+        Ok(passphrase)
     }
 }

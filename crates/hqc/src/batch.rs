@@ -1,6 +1,7 @@
 //! Many operations under one key, four at a time. The key is expanded once for all its products.
 
-use crate::kem::{PublicKey, SecretKey, add_codeword, decode};
+use crate::code::{add_codeword, decode};
+use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey};
 use crate::params::SALT_LEN;
 use crate::reed_solomon::MAX_MESSAGE_LEN;
 use crate::sample::{self, MAX_WEIGHT};
@@ -44,7 +45,7 @@ impl Params {
 pub fn encapsulate_batch(
     backend: Backend,
     params: &Params,
-    (public_key, loaded): (&[u8], &[u8]),
+    (public_key, prepared): (&[u8], &[u8]),
     randomness: &[u8],
     scratch: &mut [u8],
     emit: &mut dyn FnMut(&[u8], &[u8; 32]),
@@ -52,7 +53,8 @@ pub fn encapsulate_batch(
     let (message_len, each) = (params.code.message_len(), params.code.message_len() + SALT_LEN);
     assert!(randomness.len().is_multiple_of(WAYS * each));
     scrubbed::<STACK, _>(|| {
-        let (mut scratch, key) = (Scratch::new(scratch), PublicKey::new(public_key, loaded));
+        let (mut scratch, key) =
+            (Scratch::new(scratch), EncapsulationKey::new(params, public_key, prepared));
         let mut encrypter = Encrypter::new(backend, params, &key, &mut scratch);
         for four in randomness.chunks_exact(WAYS * each) {
             let inputs = from_fn(|i| four[i * each..][..each].split_at(message_len));
@@ -70,7 +72,7 @@ pub fn encapsulate_batch(
 pub fn decapsulate_batch(
     backend: Backend,
     params: &Params,
-    loaded: &[u8],
+    prepared: &[u8],
     ciphertexts: &[&[u8]],
     scratch: &mut [u8],
     emit: &mut dyn FnMut(&[u8; 32]),
@@ -78,23 +80,24 @@ pub fn decapsulate_batch(
     let (groups, rest) = ciphertexts.as_chunks::<WAYS>();
     assert!(rest.is_empty());
     scrubbed::<STACK, _>(|| {
-        let (mut scratch, key) = (Scratch::new(scratch), SecretKey::new(params, loaded));
-        let mut encrypter = Encrypter::new(backend, params, &key.public, &mut scratch);
+        let (mut scratch, key) = (Scratch::new(scratch), DecapsulationKey::new(params, prepared));
+        let mut encrypter = Encrypter::new(backend, params, &key.ek, &mut scratch);
         let (ring, len) = (encrypter.ring, params.code.message_len());
         let y = factor(ring, key.y, &mut scratch);
         for four in groups {
-            let parts = four.map(|ciphertext| params.split_ciphertext(ciphertext));
+            let parts = four.map(|ciphertext| Ciphertext::new(params, ciphertext));
             let mut step = scratch.lend();
-            let [u, mut v] = [0, 1].map(|i| parts.map(|parts| ring.read(parts[i], &mut step)));
+            let u = parts.each_ref().map(|c| ring.read(c.u, &mut step));
+            let mut v = parts.each_ref().map(|c| ring.read(c.v, &mut step));
             y.add_products(lend(&mut v), u.map(|u| &*u), step);
             let mut messages = [[0; MAX_MESSAGE_LEN]; WAYS];
             for (v, message) in v.iter().zip(&mut messages) {
                 decode(ring, params, v, &mut message[..len]);
             }
 
-            let inputs = from_fn(|i| (&messages[i][..len], parts[i][2]));
+            let inputs = from_fn(|i| (&messages[i][..len], parts[i].salt));
             let mut secrets = encrypter.encrypt(inputs, scratch.lend());
-            let rejections = hash::j_of_four(|i| [key.public.digest, key.sigma, four[i]]);
+            let rejections = hash::j_of_four(|i| [key.ek.digest, key.sigma, four[i]]);
             for i in 0..WAYS {
                 let valid = Mask::equal_bytes(four[i], encrypter.ciphertexts[i]);
                 (!valid).copy(&mut secrets[i], &rejections[i]);
@@ -118,11 +121,11 @@ impl<'a> Encrypter<'a> {
     fn new<'s: 'a>(
         backend: Backend,
         params: &'a Params,
-        key: &PublicKey<'a>,
+        key: &EncapsulationKey<'a>,
         scratch: &mut Scratch<'s>,
     ) -> Self {
         let ring = Ring::new(backend, params.n);
-        let [h, s] = [key.h, key.s].map(|bytes| factor(ring, bytes, scratch));
+        let [h, s] = [key.pke.h, key.pke.s].map(|bytes| factor(ring, bytes, scratch));
         let ciphertexts = from_fn(|_| scratch.take(params.ciphertext_len()));
         Self { ring, params, digest: key.digest, h, s, ciphertexts }
     }
@@ -148,11 +151,10 @@ impl<'a> Encrypter<'a> {
         for (i, (ciphertext, (message, salt))) in
             self.ciphertexts.iter_mut().zip(inputs).enumerate()
         {
-            let (u_out, rest) = ciphertext.split_at_mut(params.element_len());
-            let (v_out, salt_out) = rest.split_at_mut(params.codeword_len());
-            u_out.copy_from_slice(ring.bytes(u[i]));
-            v_out.copy_from_slice(add_codeword(ring, params, message, v[i]));
-            salt_out.copy_from_slice(salt);
+            let c = Ciphertext::place(params, ciphertext);
+            c.u.copy_from_slice(ring.bytes(u[i]));
+            c.v.copy_from_slice(add_codeword(ring, params, message, v[i]));
+            c.salt.copy_from_slice(salt);
         }
         seeds.map(|[secret, _]| secret)
     }

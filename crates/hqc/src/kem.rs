@@ -1,153 +1,113 @@
-//! Encaps and Decaps, from loaded keys.
+//! HQC-KEM: the salted Fujisaki-Okamoto transform of [`pke`], with implicit rejection.
+//!
+//! Each operation runs inside [`Scratch::on_stack`], which wipes whatever it leaves there.
 
-use crate::params::{SALT_LEN, SEED_LEN};
-use crate::reed_solomon::{MAX_CODEWORD_LEN, MAX_MESSAGE_LEN};
-use crate::sample::{self, MAX_WEIGHT};
-use crate::{Params, hash, reed_muller};
+use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey, EncryptionKey};
+use crate::params::{SEED_LEN, Seed, SharedSecret};
+use crate::pke::{self, Half};
+use crate::reed_solomon::MAX_MESSAGE_LEN;
+use crate::{Params, hash};
 use codekem_arch::ct::{self, Mask};
-use codekem_arch::{Backend, Block, Scratch, dispatch};
+use codekem_arch::{Backend, Scratch, dispatch, kernel};
 use codekem_math::ring::Ring;
 use shake::XofReader;
 
-/// A public key and what loading derived from it.
-pub struct PublicKey<'a> {
-    pub digest: &'a [u8],
-    pub h: &'a [u8],
-    pub s: &'a [u8],
+/// HQC-KEM.Keygen: writes the public key ek of a secret key dk, which is a random seed.
+pub fn generate(backend: Backend, params: &Params, dk: &[u8], ek: &mut [u8]) {
+    Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
+        let (seed_pke, _) = expand_secret_key(params, dk);
+        pke::keygen(Ring::new(backend, params.n), params, &seed_pke, ek, scratch);
+    });
 }
 
-impl<'a> PublicKey<'a> {
-    pub fn new(bytes: &'a [u8], loaded: &'a [u8]) -> Self {
-        let (digest, h) = loaded.split_at(SEED_LEN);
-        Self { digest, h, s: &bytes[SEED_LEN..] }
-    }
+/// XOF(dk ‖ k) gives seed_pke, and then σ from the stream that is returned.
+fn expand_secret_key(params: &Params, dk: &[u8]) -> (Seed, impl XofReader) {
+    assert_eq!(dk.len(), Params::SECRET_KEY_LEN);
+    let mut stream = hash::xof(&[dk, &[params.code.message_len() as u8]]);
+    let mut seed_pke = [0; SEED_LEN];
+    stream.read(&mut seed_pke);
+    (seed_pke, stream)
 }
 
-/// The parts of a loaded secret key.
-pub struct SecretKey<'a> {
-    pub public: PublicKey<'a>,
-    pub y: &'a [u8],
-    pub sigma: &'a [u8],
+/// The steps of Encaps that depend on ek alone: H(ek), and h from its seed.
+pub fn prepare_public_key(params: &Params, ek: &[u8], prepared: &mut [u8]) {
+    let place = EncapsulationKey::place(params, prepared);
+    place.digest.copy_from_slice(&hash::h(ek));
+    pke::expand_h(EncryptionKey::seed(params, ek), place.h);
 }
 
-impl<'a> SecretKey<'a> {
-    pub fn new(params: &Params, loaded: &'a [u8]) -> Self {
-        assert_eq!(loaded.len(), params.loaded_secret_key_len());
-        let (loaded_public, rest) = loaded.split_at(params.loaded_public_key_len());
-        let (public_key, rest) = rest.split_at(params.public_key_len());
-        let (y, sigma) = rest.split_at(params.element_len());
-        Self { public: PublicKey::new(public_key, loaded_public), y, sigma }
-    }
+/// The steps of Decaps that depend on dk alone, which start with all of Keygen.
+pub fn prepare_secret_key(backend: Backend, params: &Params, dk: &[u8], prepared: &mut [u8]) {
+    let place = DecapsulationKey::place(params, prepared);
+    Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
+        let (seed_pke, mut rest) = expand_secret_key(params, dk);
+        let keys = pke::keygen(Ring::new(backend, params.n), params, &seed_pke, place.ek, scratch);
+        place.public.digest.copy_from_slice(&hash::h(place.ek));
+        place.public.h.copy_from_slice(keys.h.as_bytes());
+        place.y.copy_from_slice(keys.y.as_bytes());
+        rest.read(place.sigma);
+    });
 }
 
-/// Writes a ciphertext and returns its secret. `randomness` is the message, then the salt.
+/// HQC-KEM.Encaps. `randomness` is the message m, then the salt.
 pub fn encapsulate(
     backend: Backend,
     params: &Params,
-    public_key: &[u8],
-    loaded: &[u8],
+    ek: &[u8],
+    prepared: &[u8],
     randomness: &[u8],
     ciphertext: &mut [u8],
-) -> [u8; 32] {
-    assert_eq!(ciphertext.len(), params.ciphertext_len());
-    let (message, salt) = randomness.split_at(params.code.message_len());
-    let (key, mut secret) = (PublicKey::new(public_key, loaded), [0; 32]);
+    secret: &mut SharedSecret,
+) {
+    let (ring, ek) = (Ring::new(backend, params.n), EncapsulationKey::new(params, ek, prepared));
+    let (m, salt) = randomness.split_at(params.code.message_len());
+    let c = Ciphertext::place(params, ciphertext);
     Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
-        secret = encrypt(
-            Ring::new(backend, params.n),
-            params,
-            &key,
-            message,
-            salt,
-            scratch,
-            &mut |at, part| ciphertext[at..][..part.len()].copy_from_slice(part),
-        );
+        // (K, θ) = G(H(ek) ‖ m ‖ salt)
+        let [k, theta] = hash::g(&[ek.digest, m, salt]);
+
+        // c = PKE.Encrypt(ek, m, θ) ‖ salt
+        pke::encrypt(ring, params, &ek.pke, m, &theta, scratch, &mut |half, bytes| match half {
+            Half::U => c.u.copy_from_slice(bytes),
+            Half::V => c.v.copy_from_slice(bytes),
+        });
+        c.salt.copy_from_slice(salt);
+        *secret = k;
     });
-    ciphertext[params.ciphertext_len() - SALT_LEN..].copy_from_slice(salt);
     ct::declassify(ciphertext);
-    secret
 }
 
-/// The secret of `ciphertext`, or the rejection secret if it is not a valid one.
+/// HQC-KEM.Decaps. A ciphertext that is not valid gets the rejection secret, in the same time.
 pub fn decapsulate(
     backend: Backend,
     params: &Params,
-    loaded: &[u8],
+    prepared: &[u8],
     ciphertext: &[u8],
-) -> [u8; 32] {
-    let SecretKey { public: key, y, sigma } = SecretKey::new(params, loaded);
-    let (ring, [u, v, salt]) = (Ring::new(backend, params.n), params.split_ciphertext(ciphertext));
-    let mut secret = [0; 32];
+    secret: &mut SharedSecret,
+) {
+    let DecapsulationKey { ek, y, sigma } = DecapsulationKey::new(params, prepared);
+    let (ring, c) = (Ring::new(backend, params.n), Ciphertext::new(params, ciphertext));
     Scratch::on_stack(params.scratch_blocks(), &mut |mut scratch| {
-        let message = &mut [0; MAX_MESSAGE_LEN][..params.code.message_len()];
-        let mut step = scratch.lend();
-        let [y, u, v] = [y, u, v].map(|bytes| ring.read(bytes, &mut step));
-        ring.add_product(v, u, y, step);
-        decode(ring, params, v, message);
+        // m′ = PKE.Decrypt(y, c)
+        let m = &mut [0; MAX_MESSAGE_LEN][..params.code.message_len()];
+        pke::decrypt(ring, params, y, &c, m, scratch.lend());
 
-        let mut valid = Mask::TRUE;
-        secret = encrypt(ring, params, &key, message, salt, scratch, &mut |at, part| {
-            valid = valid
-                & dispatch!(backend, |l| codekem_arch::kernel!(
-                    l,
-                    Mask::equal_bytes(&ciphertext[at..][..part.len()], part)
-                ));
+        // (K′, θ′) = G(H(ek) ‖ m′ ‖ salt)
+        let [k, theta] = hash::g(&[ek.digest, m, c.salt]);
+
+        // c is valid if it equals PKE.Encrypt(ek, m′, θ′).
+        let mut is_valid = Mask::TRUE;
+        pke::encrypt(ring, params, &ek.pke, m, &theta, scratch, &mut |half, again| {
+            let given = match half {
+                Half::U => c.u,
+                Half::V => c.v,
+            };
+            is_valid =
+                is_valid & dispatch!(backend, |l| kernel!(l, Mask::equal_bytes(given, again)));
         });
-        (!valid).copy(&mut secret, &hash::j(&[key.digest, sigma, ciphertext]));
-    });
-    secret
-}
 
-/// Gives u and v to `emit`, each with its offset in the ciphertext, and returns the secret.
-fn encrypt(
-    ring: Ring,
-    params: &Params,
-    key: &PublicKey,
-    message: &[u8],
-    salt: &[u8],
-    mut scratch: Scratch,
-    emit: &mut dyn FnMut(usize, &[u8]),
-) -> [u8; 32] {
-    let [secret, theta] = hash::g(&[key.digest, message, salt]);
-    let numbers = &mut [0; 3 * MAX_WEIGHT][..3 * params.w_r];
-    hash::xof(&[&theta]).read(bytemuck::cast_slice_mut(numbers));
-    let [r2, e, r1] = sample::fixed_time(ring, numbers);
-    let r2 = ring.sparse(r2, &mut scratch);
-
-    // u = r₁ + h·r₂
-    let mut step = scratch.lend();
-    let (u, h) = (ring.sparse(r1, &mut step), ring.read(key.h, &mut step));
-    ring.add_product(u, h, r2, step);
-    emit(0, ring.bytes(u));
-
-    // v = encode(m) + s·r₂ + e
-    let (v, s) = (ring.sparse(e, &mut scratch), ring.read(key.s, &mut scratch));
-    ring.add_product(v, s, r2, scratch);
-    emit(params.element_len(), add_codeword(ring, params, message, v));
-    secret
-}
-
-/// Cuts `v` to the codeword's length, and adds the codeword of `message`.
-pub fn add_codeword<'a>(
-    ring: Ring,
-    params: &Params,
-    message: &[u8],
-    v: &'a mut [Block],
-) -> &'a [u8] {
-    let v = &mut bytemuck::cast_slice_mut(v)[..params.codeword_len()];
-    let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
-    dispatch!(ring.backend(), |l| {
-        params.code.encode(l, message, symbols);
-        reed_muller::add_words(l, symbols, v);
-    });
-    v
-}
-
-/// Decodes `noisy`, which is v + u·y.
-pub fn decode(ring: Ring, params: &Params, noisy: &[Block], message: &mut [u8]) {
-    let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
-    dispatch!(ring.backend(), |l| {
-        reed_muller::decode(l, &ring.bytes(noisy)[..params.codeword_len()], symbols);
-        params.code.decode(l, symbols, message);
+        // K′ if so, and otherwise J(H(ek) ‖ σ ‖ c).
+        *secret = hash::j(&[ek.digest, sigma, ciphertext]);
+        is_valid.copy(secret, &k);
     });
 }

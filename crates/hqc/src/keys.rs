@@ -1,81 +1,126 @@
-//! Key generation, and the loaded forms that spare each operation from repeating it.
+//! The parts of keys and ciphertexts, by name. No other module knows where they lie.
+//!
+//! `new` borrows the parts to read them, and `place` to write them.
 
+use crate::Params;
 use crate::params::SEED_LEN;
-use crate::sample::{self, MAX_WEIGHT};
-use crate::{Params, hash};
-use codekem_arch::{Backend, Scratch, ct};
 use codekem_math::ring::Ring;
-use shake::XofReader;
-
-/// Writes the public key of a secret key.
-pub fn generate(backend: Backend, params: &Params, secret_key: &[u8], public_key: &mut [u8]) {
-    Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
-        derive(Ring::new(backend, params.n), params, secret_key, public_key, scratch, |_, _, _| {})
-    });
-}
 
 /// Whether the padding bits of a public key are zero.
-pub fn has_clear_padding(params: &Params, public_key: &[u8]) -> bool {
-    Ring::has_clear_padding(params.n, &public_key[SEED_LEN..])
+pub fn has_clear_padding(params: &Params, ek: &[u8]) -> bool {
+    Ring::has_clear_padding(params.n, &ek[SEED_LEN..])
 }
 
-/// Writes what encapsulation needs besides the public key itself.
-pub fn load_public_key(params: &Params, public_key: &[u8], loaded: &mut [u8]) {
-    assert_eq!(
-        (public_key.len(), loaded.len()),
-        (params.public_key_len(), params.loaded_public_key_len())
-    );
-    let (digest, h) = loaded.split_at_mut(SEED_LEN);
-    digest.copy_from_slice(&hash::h(public_key));
-    hash::xof(&[&public_key[..SEED_LEN]]).read(h);
+/// The PKE's public key. As bytes it is seed_ek ‖ s, and h comes from that seed.
+pub struct EncryptionKey<'a> {
+    pub h: &'a [u8],
+    pub s: &'a [u8],
 }
 
-/// Writes all that decapsulation needs.
-pub fn load_secret_key(backend: Backend, params: &Params, secret_key: &[u8], loaded: &mut [u8]) {
-    assert_eq!(loaded.len(), params.loaded_secret_key_len());
-    let (digest, rest) = loaded.split_at_mut(SEED_LEN);
-    let (h_out, rest) = rest.split_at_mut(params.element_len());
-    let (public_key, rest) = rest.split_at_mut(params.public_key_len());
-    let (y_out, sigma) = rest.split_at_mut(params.element_len());
-    let ring = Ring::new(backend, params.n);
-    Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
-        derive(ring, params, secret_key, public_key, scratch, |h, y, stream| {
-            h_out.copy_from_slice(h);
-            y_out.copy_from_slice(y);
-            stream.read(sigma);
-        });
-        digest.copy_from_slice(&hash::h(public_key));
-    });
+pub struct EncryptionKeyPlace<'a> {
+    pub seed_ek: &'a mut [u8],
+    pub s: &'a mut [u8],
 }
 
-/// KeyGen. `keep` gets h, y, and the stream whose next bytes are σ.
-fn derive(
-    ring: Ring,
-    params: &Params,
-    secret_key: &[u8],
-    public_key: &mut [u8],
-    mut scratch: Scratch,
-    keep: impl FnOnce(&[u8], &[u8], &mut dyn XofReader),
-) {
-    assert_eq!((secret_key.len(), public_key.len()), (SEED_LEN, params.public_key_len()));
-    let mut stream = hash::xof(&[secret_key, &[params.code.message_len() as u8]]);
-    let mut seed = [0; SEED_LEN];
-    stream.read(&mut seed);
-    let [secret_seed, public_seed] = hash::i(&seed);
+impl<'a> EncryptionKey<'a> {
+    pub fn seed(params: &Params, ek: &'a [u8]) -> &'a [u8] {
+        assert_eq!(ek.len(), params.public_key_len());
+        &ek[..SEED_LEN]
+    }
 
-    let (mut secrets, positions) = (hash::xof(&[&secret_seed]), &mut [0; MAX_WEIGHT][..params.w]);
-    let [y, s] = [(); 2].map(|()| {
-        sample::uniform(ring, &mut secrets, positions);
-        ring.sparse(positions, &mut scratch)
-    });
+    pub fn place(params: &Params, ek: &'a mut [u8]) -> EncryptionKeyPlace<'a> {
+        assert_eq!(ek.len(), params.public_key_len());
+        let (seed_ek, s) = ek.split_at_mut(SEED_LEN);
+        EncryptionKeyPlace { seed_ek, s }
+    }
+}
 
-    // The place of s holds the bytes of h for a moment.
-    let (seed_out, s_out) = public_key.split_at_mut(SEED_LEN);
-    hash::xof(&[&public_seed]).read(s_out);
-    let h = ring.read(s_out, &mut scratch);
-    ring.add_product(s, h, y, scratch);
-    seed_out.copy_from_slice(&public_seed);
-    s_out.copy_from_slice(ring.bytes(s));
-    ct::declassify(public_key);
-    keep(ring.bytes(h), ring.bytes(y), &mut stream);
+/// The KEM's public key, with what is prepared beside it: H(ek) ‖ h.
+pub struct EncapsulationKey<'a> {
+    /// H(ek).
+    pub digest: &'a [u8],
+    pub pke: EncryptionKey<'a>,
+}
+
+pub struct EncapsulationKeyPlace<'a> {
+    pub digest: &'a mut [u8],
+    pub h: &'a mut [u8],
+}
+
+impl<'a> EncapsulationKey<'a> {
+    pub fn new(params: &Params, ek: &'a [u8], prepared: &'a [u8]) -> Self {
+        assert_eq!(ek.len(), params.public_key_len());
+        assert_eq!(prepared.len(), params.prepared_public_key_len());
+        let (digest, h) = prepared.split_at(SEED_LEN);
+        Self { digest, pke: EncryptionKey { h, s: &ek[SEED_LEN..] } }
+    }
+
+    pub fn place(params: &Params, prepared: &'a mut [u8]) -> EncapsulationKeyPlace<'a> {
+        assert_eq!(prepared.len(), params.prepared_public_key_len());
+        let (digest, h) = prepared.split_at_mut(SEED_LEN);
+        EncapsulationKeyPlace { digest, h }
+    }
+}
+
+/// The KEM's secret key, prepared: H(ek) ‖ h ‖ ek ‖ y ‖ σ.
+pub struct DecapsulationKey<'a> {
+    pub ek: EncapsulationKey<'a>,
+    /// The PKE's secret key.
+    pub y: &'a [u8],
+    /// The key of the rejection secrets.
+    pub sigma: &'a [u8],
+}
+
+pub struct DecapsulationKeyPlace<'a> {
+    pub public: EncapsulationKeyPlace<'a>,
+    pub ek: &'a mut [u8],
+    pub y: &'a mut [u8],
+    pub sigma: &'a mut [u8],
+}
+
+impl<'a> DecapsulationKey<'a> {
+    pub fn new(params: &Params, prepared: &'a [u8]) -> Self {
+        assert_eq!(prepared.len(), params.prepared_secret_key_len());
+        let (public, rest) = prepared.split_at(params.prepared_public_key_len());
+        let (ek, rest) = rest.split_at(params.public_key_len());
+        let (y, sigma) = rest.split_at(params.element_len());
+        Self { ek: EncapsulationKey::new(params, ek, public), y, sigma }
+    }
+
+    pub fn place(params: &Params, prepared: &'a mut [u8]) -> DecapsulationKeyPlace<'a> {
+        assert_eq!(prepared.len(), params.prepared_secret_key_len());
+        let (public, rest) = prepared.split_at_mut(params.prepared_public_key_len());
+        let (ek, rest) = rest.split_at_mut(params.public_key_len());
+        let (y, sigma) = rest.split_at_mut(params.element_len());
+        DecapsulationKeyPlace { public: EncapsulationKey::place(params, public), ek, y, sigma }
+    }
+}
+
+/// u ‖ v ‖ salt.
+pub struct Ciphertext<'a> {
+    pub u: &'a [u8],
+    pub v: &'a [u8],
+    pub salt: &'a [u8],
+}
+
+pub struct CiphertextPlace<'a> {
+    pub u: &'a mut [u8],
+    pub v: &'a mut [u8],
+    pub salt: &'a mut [u8],
+}
+
+impl<'a> Ciphertext<'a> {
+    pub fn new(params: &Params, bytes: &'a [u8]) -> Self {
+        assert_eq!(bytes.len(), params.ciphertext_len());
+        let (u, rest) = bytes.split_at(params.element_len());
+        let (v, salt) = rest.split_at(params.codeword_len());
+        Self { u, v, salt }
+    }
+
+    pub fn place(params: &Params, bytes: &'a mut [u8]) -> CiphertextPlace<'a> {
+        assert_eq!(bytes.len(), params.ciphertext_len());
+        let (u, rest) = bytes.split_at_mut(params.element_len());
+        let (v, salt) = rest.split_at_mut(params.codeword_len());
+        CiphertextPlace { u, v, salt }
+    }
 }

@@ -1,4 +1,4 @@
-//! The three parameter sets, and the layout of their keys.
+//! The three parameter sets, and the sizes of their keys.
 
 use crate::reed_solomon::ReedSolomon;
 use codekem_math::{ring::Ring, sparse};
@@ -6,6 +6,9 @@ use codekem_math::{ring::Ring, sparse};
 /// The bytes in a seed, a digest and a shared secret.
 pub(crate) const SEED_LEN: usize = 32;
 pub(crate) const SALT_LEN: usize = 16;
+
+pub(crate) type Seed = [u8; SEED_LEN];
+pub(crate) type SharedSecret = [u8; SEED_LEN];
 
 /// A parameter set.
 pub struct Params {
@@ -44,14 +47,14 @@ impl Params {
         self.element_len() + self.codeword_len() + SALT_LEN
     }
 
-    /// The bytes that loading derives from a public key: its digest, then h.
-    pub const fn loaded_public_key_len(&self) -> usize {
+    /// The bytes that preparing derives from a public key: its digest, then h.
+    pub const fn prepared_public_key_len(&self) -> usize {
         SEED_LEN + self.element_len()
     }
 
-    /// The bytes in a loaded secret key: the loaded and the plain public key, y, then σ.
-    pub const fn loaded_secret_key_len(&self) -> usize {
-        self.loaded_public_key_len()
+    /// The bytes in a prepared secret key: the prepared and the plain public key, y, then σ.
+    pub const fn prepared_secret_key_len(&self) -> usize {
+        self.prepared_public_key_len()
             + self.public_key_len()
             + self.element_len()
             + self.code.message_len()
@@ -65,14 +68,6 @@ impl Params {
     /// The random bytes that an encapsulation requests: the message, then the salt.
     pub const fn randomness_requests(&self) -> [usize; 2] {
         [self.code.message_len(), SALT_LEN]
-    }
-
-    /// u, v and the salt.
-    pub(crate) fn split_ciphertext<'a>(&self, ciphertext: &'a [u8]) -> [&'a [u8]; 3] {
-        assert_eq!(ciphertext.len(), self.ciphertext_len());
-        let (u, rest) = ciphertext.split_at(self.element_len());
-        let (v, salt) = rest.split_at(self.codeword_len());
-        [u, v, salt]
     }
 
     pub(crate) const fn element_len(&self) -> usize {

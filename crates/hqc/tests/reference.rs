@@ -2,7 +2,9 @@
 //! against the library. Its rejection rule follows from them.
 
 use codekem_arch::Backend;
-use codekem_hqc::{Params, decapsulate, encapsulate, generate, load_public_key, load_secret_key};
+use codekem_hqc::{
+    Params, decapsulate, encapsulate, generate, prepare_public_key, prepare_secret_key,
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256, XofReader};
@@ -125,18 +127,20 @@ fn the_library_agrees_with_the_reference() {
         for backend in Backend::available() {
             let lengths = [
                 ek.len(),
-                params.loaded_public_key_len(),
-                params.loaded_secret_key_len(),
+                params.prepared_public_key_len(),
+                params.prepared_secret_key_len(),
                 ct.len(),
             ];
-            let [our_ek, public, loaded, our_ct] = &mut lengths.map(|len| vec![0xff; len]);
+            let [our_ek, public, prepared, our_ct] = &mut lengths.map(|len| vec![0xff; len]);
             generate(backend, params, &dk, our_ek);
-            load_public_key(params, &ek, public);
-            load_secret_key(backend, params, &dk, loaded);
-            assert_eq!(encapsulate(backend, params, &ek, public, &randomness, our_ct), *secret);
+            prepare_public_key(params, &ek, public);
+            prepare_secret_key(backend, params, &dk, prepared);
+            let [mut sent, mut received, mut rejected] = [[0; 32]; 3];
+            encapsulate(backend, params, &ek, public, &randomness, our_ct, &mut sent);
             assert!(*our_ek == ek && *our_ct == ct);
-            assert_eq!(decapsulate(backend, params, loaded, &ct), *secret);
-            assert_eq!(decapsulate(backend, params, loaded, &damaged), *rejection);
+            decapsulate(backend, params, prepared, &ct, &mut received);
+            decapsulate(backend, params, prepared, &damaged, &mut rejected);
+            assert!(sent == *secret && received == *secret && rejected == *rejection);
         }
     }
 }

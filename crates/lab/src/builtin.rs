@@ -5,6 +5,9 @@ use crate::{Affine, Error, Experiment, Params, Setup, Tuning};
 use codekem_arch::Backend;
 use codekem_mdpc::research::decoding::{self, Decoder, Rule};
 
+/// Anything as long as this could be a secret in the wrong place, so no error repeats it.
+const SECRET_LEN: usize = 32;
+
 /// The names of the built-in decoders.
 pub fn decoders() -> impl Iterator<Item = &'static str> {
     Rule::ALL.into_iter().map(|rule| rule.name())
@@ -14,7 +17,10 @@ impl Experiment {
     /// An experiment on one of the built-in [`decoders`]. It refuses a value in `tuning` that
     /// this decoder does not have.
     pub fn new(decoder: &str, params: Params, tuning: &Tuning, seed: u64) -> Result<Self, Error> {
-        let rule: Rule = decoder.parse().map_err(|_| Error::UnknownDecoder(decoder.into()))?;
+        let rule: Rule = decoder.parse().map_err(|_| match decoder.len() {
+            ..SECRET_LEN => Error::UnknownDecoder(decoder.into()),
+            _ => Error::Parameters("there is no decoder with so long a name"),
+        })?;
         let tuning = inward(tuning)?;
         let build = move || Decoder::new(Backend::current(), params.0, rule, &tuning);
         let tuning = outward(build().map_err(Error::Parameters)?.tuning());

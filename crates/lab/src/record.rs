@@ -111,8 +111,20 @@ impl Point {
         serde_json::to_string(&record).expect("JSON holds every record")
     }
 
+    /// Reads a line of a file of results, which may be blank. Files that were joined keep their
+    /// byte-order marks.
+    #[doc(hidden)]
+    pub fn from_line(line: &str) -> Result<Option<Self>, Error> {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        (!line.is_empty()).then(|| Self::from_json(line)).transpose()
+    }
+
     /// Reads what [`to_json`](Self::to_json) wrote, and checks that its counts agree.
     pub fn from_json(line: &str) -> Result<Self, Error> {
+        // The parser would quote a string or a number, which could be a secret.
+        if !line.trim_start().starts_with('{') {
+            return Err(malformed("it is not a JSON object"));
+        }
         let Versioned { version } = serde_json::from_str(line).map_err(malformed)?;
         if version != VERSION {
             return Err(Error::Version(version));

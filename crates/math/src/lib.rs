@@ -8,7 +8,7 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "research")]
+#[cfg(feature = "alloc")]
 extern crate alloc;
 
 pub mod benes;
@@ -28,5 +28,5 @@ pub mod sample;
 pub mod sparse;
 pub mod sponge;
 pub mod transpose;
-#[cfg(feature = "research")]
+#[cfg(feature = "alloc")]
 pub mod wiped;

@@ -1,7 +1,7 @@
 """Results, and files of them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -10,7 +10,6 @@ from .._errors import InvalidInput
 from .._streams import Path
 
 _VERSION = 1
-_MAX_LINE_MIB = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,22 +56,10 @@ def save(results: Iterable[Result], path: Path) -> None:
 def load(path: Path) -> list[Result]:
     """Reads a file of results, and checks that the counts of each agree."""
     name = _streams.name(path)
-    results = list(_read(name))
+    results = [from_line(line) for line in _native.read_results(name)]
     if not results:
         raise InvalidInput(f"{name} holds no results")
     return results
-
-
-def _read(name: str) -> Iterator[Result]:
-    with open(name, "rb") as file:
-        for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_MIB << 20), b""), 1):
-            try:
-                if len(line) == _MAX_LINE_MIB << 20:
-                    raise InvalidInput(f"it is longer than {_MAX_LINE_MIB} MiB")
-                if text := line.decode("utf-8-sig").strip():
-                    yield from_line(_native.merge([text])[0])
-            except (InvalidInput, UnicodeDecodeError) as error:
-                raise InvalidInput(f"{name}, line {number}: {error}") from None
 
 
 def from_line(line: str) -> Result:

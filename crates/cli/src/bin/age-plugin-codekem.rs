@@ -1,6 +1,12 @@
 //! Lets any age client use codekem's keys. The client finds it on the `PATH`.
 
+#[path = "../shared/process.rs"]
+mod process;
+
+use anyhow::{Context, Result};
 use clap::Parser;
+use clap::error::ErrorKind::{TooManyValues, UnknownArgument};
+use codekem_files::internal::serve_plugin;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -14,9 +20,27 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = codekem_files::serve_plugin(&Args::parse().age_plugin) else {
-        return ExitCode::SUCCESS;
+    let fail = |status: u8, cause: &str| {
+        let _ = writeln!(io::stderr(), "age-plugin-codekem: error: {cause}");
+        ExitCode::from(status)
     };
-    let _ = writeln!(io::stderr(), "age-plugin-codekem: error: {error}");
-    ExitCode::FAILURE
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        // clap would quote the argument, which may be a secret key.
+        Err(error) if [UnknownArgument, TooManyValues].contains(&error.kind()) => {
+            return fail(2, "it takes only --age-plugin: age runs it, and sends it the keys");
+        }
+        Err(error) => error.exit(),
+    };
+    match run(&args.age_plugin) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => fail(1, &format!("{error:#}")),
+    }
+}
+
+fn run(state_machine: &str) -> Result<()> {
+    process::forbid_core_dumps().context("cannot turn core dumps off")?;
+    let input = process::stdin().context("cannot read standard input")?;
+    let output = process::stdout().context("cannot write to standard output")?;
+    Ok(serve_plugin(state_machine, input, output)?)
 }

@@ -48,11 +48,11 @@ fn wrong_keys_and_paths_are_named() {
         ("encrypt -R alice.key plain", "alice.key, line 3: this is a secret key"),
         ("encrypt -r $(tail -1 alice.key) plain", "-r number 1, line 1: this is a secret key"),
         ("decrypt -i plain.age alice.key", "plain.age: this is an encrypted file"),
-        ("encrypt -R /dev/zero plain", "over the limit of 128 MiB"),
+        ("encrypt -R /dev/zero plain", "over the limit of 16 MiB in a line"),
         (&mixed, "cannot mix post-quantum and classical recipients"),
         ("inspect plain", "plain: not a key file"),
         ("encrypt -R alice.pub -o new absent", "cannot open absent: No such file"),
-        ("encrypt -R alice.pub -o new .", ".: cannot read: Is a directory"),
+        ("encrypt -R alice.pub -o new .", "a folder outside the input"),
         ("encrypt -R alice.pub -o . plain", "cannot write to .: Is a directory"),
         ("encrypt -R alice.pub -o absent/new plain", "cannot write to absent/new: No such file"),
         ("decrypt -i alice.key -o ./alice.key plain.age", "would overwrite the key alice.key"),
@@ -70,7 +70,14 @@ fn wrong_usage_has_status_2() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
         ("", "Usage:"),
-        ("keygen", "--output"),
+        ("keygen alice.key", "-y"),
+        ("-i alice.key plain.age", "--decrypt"),
+        ("-d -a plain.age", "cannot be used with"),
+        ("-e plain", "required"),
+        ("encrypt -R alice.pub .", "a folder needs -o"),
+        ("encrypt -R alice.pub --passphrase-file alice.pub plain", "not both"),
+        ("rekey -i alice.key plain.age", "--recipients-file"),
+        ("decrypt -i alice.key --range 1M plain.age", "counts of bytes"),
         ("keygen -o ./", "the name that the two files share"),
         ("keygen -s mceliece348865 -o bob", "invalid value"),
         ("encrypt plain", "--recipients-file"),
@@ -115,4 +122,49 @@ fn a_full_disk_or_a_closed_pipe_is_an_error() {
     }
     sandbox.refuses(1, &format!("{limited} keygen -s $SCHEME -o bob"), "cannot write to bob.pub");
     sandbox.refuses(1, "codekem inspect absent 2> /dev/full", "");
+}
+
+#[test]
+fn a_closed_stream_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("codekem kem keygen hqc-1 pk sk; echo precious > old");
+    for arguments in [
+        "encrypt -R alice.pub -o old <&-",
+        "encrypt -R alice.pub -o new <&-",
+        "encrypt -R alice.pub -o new /dev/stdin <&-",
+        "encrypt -R alice.pub plain >&-",
+        "decrypt -i alice.key -o /dev/stdout plain.age >&-",
+        "keygen >&-",
+        "kem encap hqc-1 pk old >&-",
+        "list >&-",
+        "--help >&-",
+    ] {
+        sandbox.refuses(1, &format!("codekem {arguments}"), "it is closed");
+    }
+    let by_another_name = "codekem decrypt -i alice.key -o /proc/self/fd/1 plain.age >&-";
+    sandbox.refuses(1, by_another_name, "Bad file descriptor");
+    sandbox.refuses(1, "codekem encrypt -R alice.pub -o /dev/fd/9 plain", "cannot write");
+    sandbox.refuses(1, "codekem decrypt -i alice.key -o /dev/stderr plain.age 2>&-", "");
+    // Streams that are not needed may be closed.
+    sandbox.ok("codekem decrypt -i alice.key -o new plain.age <&- >&- 2>&-; cmp new plain");
+}
+
+#[test]
+fn a_lack_of_memory_is_an_error() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.ok("head -c 150 $FIXTURES/v1-passphrase.age").replace(" 18\n", " 22\n");
+    sandbox.write("costly", file + &"x".repeat(32));
+    sandbox.ok("echo sesame > phrase; codekem research keygen -s qcmdpc-niederreiter-4801 -o study
+        truncate -s 300M large");
+    for (kib, arguments, message) in [
+        (4_000_000, "decrypt --passphrase-file phrase costly", "hash needs 4096 MiB"),
+        (200_000, "encrypt --passphrase-file phrase plain", "hash needs 256 MiB"),
+        (600_000, "research encrypt -R study.pub large", "out of memory"),
+        (100_000, "encrypt -R <(yes age1junk | head -c 120M) plain", "line 1: the key is mistyped"),
+        (100_000, "encrypt -R <(yes | head -c 120M) plain", "line 1: not a public key"),
+        (150_000, "decrypt -i <(tr '\\0' '\\377' < /dev/zero) plain.age", "16 MiB in a line"),
+    ] {
+        let (_, stderr) = sandbox.run(&format!("ulimit -v {kib}; codekem {arguments}"), 1);
+        assert!(stderr.contains(message), "{arguments}\n{stderr}");
+    }
 }

@@ -51,7 +51,8 @@ fn inspect_gives_both_halves_of_a_key_one_fingerprint() {
     let [secret, public, file] = ["alice.key", "alice.pub", "plain.age"]
         .map(|name| sandbox.ok(&format!("codekem inspect {name}")));
     assert_eq!(field(&secret, "type: "), "secret key");
-    assert_eq!(secret.replace("secret", "public"), public);
+    assert_eq!(field(&secret, "fingerprint: "), field(&public, "fingerprint: "));
+    assert_eq!([&secret, &public].map(|it| field(it, "line: ")), ["3", "1"]);
     assert_eq!(field(&public, "scheme: "), SCHEME);
     let key = String::from_utf8(sandbox.read("alice.key")).unwrap();
     assert_eq!(field(&public, "fingerprint: "), field(&key, "# fingerprint: "));
@@ -88,4 +89,41 @@ fn completions_and_man_pages_know_the_flags() {
         echo $COMPREPLY";
     assert_eq!(sandbox.ok(script), "--armor\n");
     assert!(sandbox.ok("codekem man pages; cat pages/codekem-encrypt.1").contains(r"\-\-armor"));
+}
+
+#[test]
+fn ages_forms_work() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("umask 022; codekem keygen > key; test $(stat -c %a key) = 600
+        codekem keygen -y key > pub; codekem keygen -y < key | cmp - pub
+        codekem keygen -y -o again key; cmp again pub
+        codekem -R pub plain | codekem -d -i key | cmp - plain
+        codekem -e -a -i key -o text plain; codekem -i key --decrypt text | cmp - plain
+        codekem encrypt -i key -R alice.pub plain | codekem -di alice.key | cmp - plain
+        codekem keygen -o /dev/stdout | codekem pubkey -; codekem keygen -o - | codekem pubkey -");
+}
+
+#[test]
+fn inspect_takes_many_files_and_says_which_keys_open_them() {
+    let sandbox = Sandbox::with_team();
+    sandbox.ok(
+        "{ echo '# Bob'; cat bob.pub; echo; printf '%s Carol\\033[2J\\n' $(cat carol.pub); } > team
+        codekem encrypt -R team -o file plain; cat alice.key carol.key > ring",
+    );
+    let text = sandbox.ok("codekem inspect -i bob.key -i ring team file");
+    for expected in [
+        "file: team\n",
+        "line: 2\ncomment: Bob\n",
+        "line: 4\ncomment: Carol\\u{1b}[2J\n",
+        "opened by: bob.key, line 3\nnot opened by: ring, line 3\nopened by: ring, line 6\n",
+    ] {
+        assert!(text.contains(expected), "{expected} in {text}");
+    }
+
+    let (json, _) = sandbox.run("codekem inspect --json -i alice.key plain team file", 1);
+    let json: Value = serde_json::from_str(&json).unwrap();
+    assert!(json[0]["error"].as_str().unwrap().contains("not a key file"));
+    assert_eq!(json[1]["keys"][0]["comment"], "Bob");
+    assert_eq!(json[2]["recipients"], serde_json::json!(["hqc-1", "hqc-1"]));
+    assert_eq!(json[2]["identities"][0]["opens"], false);
 }

@@ -92,10 +92,10 @@ fn kat_prints_the_official_files_byte_for_byte() {
 }
 
 #[test]
-#[ignore = "needs QEMU and a release build: cargo xtask test qemu64"]
-fn the_release_binary_works_without_avx2() {
+#[ignore = "needs QEMU: cargo xtask test qemu64"]
+fn the_command_works_without_avx2() {
     let sandbox = Sandbox::new();
-    let codekem = r#"qemu-x86_64 -cpu qemu64 "${RELEASE_BINARY?}""#;
+    let codekem = r#"qemu-x86_64 -cpu qemu64 "${EMULATED_BINARY?}""#;
     assert!(sandbox.ok(&format!("{codekem} --version")).contains("portable"));
     check_known_answers(&sandbox, codekem);
     sandbox.ok(&format!(

@@ -69,7 +69,7 @@ fn ranges_run_apart_and_merge_and_a_failure_replays() {
     sandbox.refuses(1, "codekem lab merge a b a -o a", "trial 0 would count twice");
     sandbox.refuses(1, "head -c 500 a | codekem lab merge", "standard input, line 2: not a result");
     sandbox.refuses(1, "codekem lab merge a /dev/null", "/dev/null holds no results");
-    sandbox.refuses(1, "codekem lab merge /dev/zero", "longer than 16 MiB");
+    sandbox.refuses(1, "codekem lab merge /dev/zero", "over the limit of 16 MiB in a line");
 
     let failed = &records(&whole)[1]["first_failures"][3];
     let replay = format!("codekem lab replay --r 587 --w 30 --t 22 --decoder C2 --trial {failed}");
@@ -193,7 +193,7 @@ fn plots_show_a_point_with_no_failure_as_a_bound() {
     assert!(svg.contains("\nA delta=1\n") && svg.contains("\nA delta=2\n"), "{svg}");
     assert!(sandbox.ok("codekem lab merge a b").ends_with("  delta=2 passes=10\n"));
     sandbox.refuses(1, "codekem lab plot a -o a", "would overwrite the results");
-    sandbox.refuses(1, "codekem lab plot svg -o a.svg", "svg, line 1: it is not JSON");
+    sandbox.refuses(1, "codekem lab plot svg -o a.svg", "svg, line 1: not a result of the lab");
 }
 
 #[test]

@@ -1,15 +1,21 @@
 //! The command and the plugin, run as a user runs them.
 #![cfg(target_os = "linux")]
 
+mod archive;
 mod bad_input;
 mod coprocessor;
 mod crashes;
 mod device;
 mod everyday;
 mod kem;
+mod key_safety;
 mod lab;
+mod layers;
 mod output;
+mod passphrases;
+mod pipes;
 mod plugin;
+mod range;
 mod research;
 mod stock_age;
 mod terminal;
@@ -20,6 +26,7 @@ use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 const CODEKEM: &str = env!("CARGO_BIN_EXE_codekem");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../files/tests/fixtures");
 /// A scheme whose keys are quick to make, yet large enough to test every limit on size.
 const SCHEME: &str = "mceliece348864f";
 
@@ -36,6 +43,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// The same, with the quicker default scheme for Bob and Carol.
+    fn with_team() -> Self {
+        let sandbox = Self::new();
+        sandbox.ok("codekem keygen -o bob; codekem keygen -o carol");
+        sandbox
+    }
+
     fn command(&self, script: &str) -> Command {
         let mut path = vec![Path::new(CODEKEM).parent().unwrap().to_path_buf()];
         path.extend(env::var_os("STOCK_AGE").map(Into::into));
@@ -43,6 +57,7 @@ impl Sandbox {
         let mut command = Command::new("bash");
         command.args(["-e", "-o", "pipefail", "-c", script]).current_dir(&self.0);
         command.env("PATH", env::join_paths(path).unwrap()).env("SCHEME", SCHEME);
+        command.env("FIXTURES", FIXTURES);
         command
     }
 
@@ -68,12 +83,21 @@ impl Sandbox {
     }
 
     fn snapshot(&self) -> BTreeSet<(std::path::PathBuf, Option<Vec<u8>>)> {
-        let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
-        paths.map(|path| (path.clone(), path.is_file().then(|| fs::read(path).unwrap()))).collect()
+        let entries = walkdir::WalkDir::new(&self.0).min_depth(1).into_iter().map(Result::unwrap);
+        let bytes = |it: &walkdir::DirEntry| it.file_type().is_file().then(|| fs::read(it.path()));
+        entries.map(|it| (it.path().into(), bytes(&it).map(Result::unwrap))).collect()
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// Flips a bit, this far from a file's end.
+    fn damage(&self, name: &str, from_end: usize) {
+        let mut bytes = self.read(name);
+        let at = bytes.len() - from_end;
+        bytes[at] ^= 1;
+        self.write(name, bytes);
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {

@@ -28,6 +28,10 @@ fn what_it_wraps_it_unwraps() {
     };
     assert!(unwrap(&format!("codekem\n{body}")).contains(&format!("-> file-key 1\n{FILE_KEY}\n")));
     assert!(unwrap(&format!("codekem extra\n{body}")).contains("-> error stanza 1 0\n"));
+    let beside_invalid = unwrap(&format!("codekem\n{body}-> recipient-stanza 1 codekem\nAAAA\n"));
+    assert!(
+        beside_invalid.contains("-> error stanza 1 1\n") && !beside_invalid.contains("file-key")
+    );
     assert!(!unwrap(&format!("foreign\n{body}")).contains("-> file-key"));
 
     // Without labels, the client might add a classical recipient.
@@ -52,32 +56,126 @@ fn bad_keys_and_commands_are_errors() {
     sandbox.refuses(2, "age-plugin-codekem", "codekem keygen");
 }
 
-/// Someone else's plugin, whose stanza is the file key itself.
+/// Someone else's plugin, whose stanza is the file key itself. It first sends the command in `$ASK`,
+/// and logs its name, its process and each reply.
 const TOY_PLUGIN: &str = r#"#!/bin/sh
+echo "${0##*/} $$" >> "$LOG"
 while read -r line && [ "$line" != '-> done' ]; do
     case $line in
         '-> wrap-file-key') reply='recipient-stanza 0 toy'; read -r key ;;
         '-> recipient-stanza 0 toy') reply='file-key 0'; read -r key ;;
     esac
 done
-# A command, then the client's "ok" between two empty lines.
-send() { printf -- '-> %s\n%s\n' "$1" "$2"; while read -r line && [ "$line" != '-> ok' ]; do :; done; }
-send msg VG91Y2ggbWU
-send "$reply" "$key"
+read -r line
+send() { printf -- '-> %s\n%s\n' "$1" "$2"; read -r line; read -r body; echo "$line $body" >> "$LOG"; }
+send "${ASK:-msg}" VG91Y2ggbWU
+[ -z "$reply" ] || send "$reply" "$key"
 printf -- '-> done\n\n'
-cat > /dev/null
+[ -z "$LINGER" ] || exec sleep 600
 "#;
+const TOY_ENCRYPT: &str = "codekem encrypt -r age1toy1qq8j6mqv -o file plain";
+const INSTALL: &str = "export LOG=$PWD/log PATH=$PWD/bin:$PATH";
 
-#[test]
-fn other_plugins_are_run_from_the_path() {
+fn with_toy() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("toy.key", "AGE-PLUGIN-TOY-1QQM7FG6W");
-    sandbox.write("age-plugin-toy", TOY_PLUGIN);
-    let encrypt = "codekem encrypt -r age1toy1qq8j6mqv -o file plain";
-    sandbox.refuses(1, encrypt, "'age-plugin-toy' on the PATH");
+    sandbox.write("real-name", TOY_PLUGIN);
+    sandbox.ok("chmod +x real-name; mkdir bin; ln -s ../real-name bin/age-plugin-toy");
+    sandbox
+}
 
-    let install = "chmod +x age-plugin-toy; PATH=$PWD:$PATH";
-    let script = format!("{install}; {encrypt}; codekem decrypt -i toy.key file | cmp - plain");
-    assert_eq!(sandbox.run(&script, 0).1, "Touch me\nTouch me\n");
-    sandbox.refuses(1, &format!("{install}; {encrypt} -R alice.pub"), "cannot mix");
+#[test]
+fn other_plugins_are_run_from_the_path_under_their_own_names() {
+    let sandbox = with_toy();
+    let script = format!("{INSTALL}; {TOY_ENCRYPT}; codekem decrypt -i toy.key file | cmp - plain");
+    assert_eq!(sandbox.run(&script, 0).1, "age-plugin-toy: Touch me\n".repeat(2));
+    assert!(sandbox.read("log").starts_with(b"age-plugin-toy "));
+    sandbox.ok(&format!(
+        "{INSTALL}; codekem -e -i toy.key plain | codekem -d -i toy.key | cmp - plain"
+    ));
+    assert!(
+        sandbox.run(&format!("{INSTALL}; {TOY_ENCRYPT} -R alice.pub"), 1).1.contains("cannot mix")
+    );
+}
+
+#[test]
+fn relative_folders_of_the_path_are_not_searched() {
+    let sandbox = with_toy();
+    sandbox.ok("cp real-name age-plugin-toy");
+    for path in ["$PATH", ".:$PATH", ":$PATH", "$PATH:", "bin:$PATH"] {
+        let script = format!("LOG=$PWD/log PATH={path} {TOY_ENCRYPT}");
+        sandbox.refuses(1, &script, "'age-plugin-toy' on the PATH");
+    }
+}
+
+#[test]
+fn a_plugin_is_ended_and_reaped_before_the_work_goes_on() {
+    let sandbox = with_toy();
+    // The output's first byte shows that the header is done, while the input is still open.
+    sandbox.ok(&format!(
+        "{INSTALL}; mkfifo in out; LINGER=1 codekem encrypt -r age1toy1qq8j6mqv < in > out &
+        exec 3> in 4< out; head -c 1 <&4; test ! -e /proc/$(head -1 log | cut -d' ' -f2)
+        exec 3>&-; cat <&4; wait $!"
+    ));
+}
+
+#[test]
+fn a_plugins_questions_go_to_the_terminal_and_never_get_the_passphrase() {
+    let sandbox = with_toy();
+    let reply =
+        || String::from(String::from_utf8(sandbox.read("log")).unwrap().lines().nth(1).unwrap());
+    for (command, typed, expected) in [
+        ("confirm WWVz", &["n"][..], "-> ok yes "),
+        ("confirm WWVz Tm8", &["2"], "-> ok no "),
+        ("confirm WWVz Tm8", &["what", "1"], "-> ok yes "),
+        ("request-secret", &["123"], "-> ok MTIz"),
+        ("request-public", &["123"], "-> ok MTIz"),
+        ("unheard-of", &[], "-> unsupported "),
+    ] {
+        let mut session =
+            sandbox.on_terminal(&format!("{INSTALL}; : > log; ASK='{command}' {TOY_ENCRYPT}"));
+        for answer in typed {
+            session.exp_regex("Touch me.*: ").unwrap();
+            session.send_line(answer).unwrap();
+        }
+        crate::terminal::finish(session, 0);
+        assert_eq!(reply(), expected);
+    }
+    let decrypt = "setsid -w codekem decrypt -i toy.key --passphrase-file <(echo sesame) file";
+    sandbox.ok(&format!("{INSTALL}; : > log; ASK=request-secret {decrypt}"));
+    assert_eq!(reply(), "-> fail ");
+}
+
+#[test]
+fn a_missing_or_failing_plugin_does_not_block_a_later_key() {
+    let sandbox = with_toy();
+    let decrypt = "codekem decrypt -i toy.key -i $FIXTURES/v1-protected.key \
+                   --passphrase-file <(echo fixture) $FIXTURES/v1.age";
+    sandbox.ok(decrypt);
+    sandbox.write("real-name", "#!/bin/sh\necho ran >> $LOG; echo no token >&2; exit 3");
+    sandbox.ok(&format!("{INSTALL}; {decrypt}; rm log"));
+    // It is not even run while a key at hand will do.
+    sandbox.ok(&format!(
+        "{INSTALL}; codekem decrypt -i toy.key -i alice.key plain.age; test ! -e log"
+    ));
+
+    // If nothing else opens a file, its own words say why.
+    let (_, stderr) = sandbox.run(&format!("{INSTALL}; codekem decrypt -i toy.key plain.age"), 1);
+    assert!(stderr.contains("no token"), "{stderr}");
+}
+
+#[test]
+fn a_plugin_is_run_again_after_a_bad_file_but_not_after_a_bad_pin() {
+    let sandbox = with_toy();
+    sandbox.ok("mkdir vault; for name in a b c; do cp plain.age vault/$name; done");
+    for (error, runs) in [("stanza 0 0", 3), ("identity 0", 1)] {
+        let commands = format!("-> request-secret\\n\\n-> error {error}\\nQmFk\\n");
+        sandbox.write(
+            "real-name",
+            format!("#!/bin/sh\necho >> $LOG; printf -- '{commands}'; cat > /dev/null"),
+        );
+        let verify = format!("{INSTALL}; : > log; setsid -w codekem verify -i toy.key vault");
+        assert_eq!(sandbox.run(&verify, 1).1.matches("age-plugin-toy: Bad").count(), 3);
+        assert_eq!(sandbox.read("log").len(), runs);
+    }
 }

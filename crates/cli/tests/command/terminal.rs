@@ -5,8 +5,8 @@ use rexpect::process::wait::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
 impl Sandbox {
-    fn on_terminal(&self, script: &str) -> PtySession {
-        let mut command = self.command(&format!("stty rows 24 cols 80; {script}"));
+    pub fn on_terminal(&self, script: &str) -> PtySession {
+        let mut command = self.command(&format!("stty echo rows 24 cols 80; {script}"));
         command.env("TERM", "xterm");
         spawn_command(command, Some(120_000)).unwrap()
     }
@@ -18,11 +18,16 @@ impl Sandbox {
             session.exp_regex("(?i)(passphrase|again)[^:]*:").unwrap();
             session.send_line(answer).unwrap();
         }
-        let screen = session.exp_eof().unwrap();
-        let ended = session.process.wait().unwrap();
-        assert!(matches!(ended, WaitStatus::Exited(_, code) if code == status), "{screen}");
-        screen
+        finish(session, status)
     }
+}
+
+/// What a terminal shows until its script ends, which must be with this status.
+pub fn finish(mut session: PtySession, status: i32) -> String {
+    let screen = session.exp_eof().unwrap();
+    let ended = session.process.wait().unwrap();
+    assert!(matches!(ended, WaitStatus::Exited(_, code) if code == status), "{screen}");
+    screen
 }
 
 #[test]
@@ -58,7 +63,71 @@ fn only_text_reaches_the_screen() {
 #[test]
 fn long_work_shows_progress_on_a_terminal_alone() {
     let sandbox = Sandbox::new();
-    let script = "(cat plain; sleep 1; cat plain) | codekem encrypt -R alice.pub -o file";
+    // The bar needs a megabyte and half a second, and both have passed when the rest arrives.
+    let script =
+        "(head -c 4M /dev/zero; sleep 1; cat plain) | codekem encrypt -R alice.pub -o file";
     assert!(sandbox.typing(script, &[], 0).contains("B/s"));
     assert_eq!(sandbox.run(script, 0).1, "");
+}
+
+#[test]
+fn pasted_armor_is_never_taken_for_the_passphrase() {
+    let sandbox = Sandbox::new();
+    let armor = sandbox.ok("codekem pubkey $FIXTURES/v1.key > fixture.pub
+        { echo hello; seq 300; } | codekem encrypt -a -R fixture.pub");
+    let mut session =
+        sandbox.on_terminal("echo ready; codekem decrypt -i $FIXTURES/v1-protected.key");
+    session.exp_string("ready").unwrap();
+    session.send_line(&format!("{armor}\n-- \nBob")).unwrap();
+    session.flush().unwrap();
+    session.exp_string("Passphrase for").unwrap();
+    session.send_line("fixture").unwrap();
+    let screen = finish(session, 0);
+    assert!(screen.contains("hello") && !screen.contains("\nfixture"), "{screen}");
+}
+
+#[test]
+fn typed_plaintext_is_read_whole_before_any_output() {
+    let sandbox = Sandbox::new();
+    let type_in = |text: &str, status| {
+        let mut session =
+            sandbox.on_terminal("stty -echo; echo ready; codekem encrypt -aR alice.pub");
+        session.exp_string("ready\r\n").unwrap();
+        session.send_line(text).unwrap();
+        session.send_control('d').unwrap();
+        finish(session, status)
+    };
+    sandbox.write("typed", type_in("hello", 0));
+    assert_eq!(sandbox.ok("codekem decrypt -i alice.key typed"), "hello\n");
+    assert!(type_in(&"x".repeat(5000), 1).contains("cuts it short"));
+}
+
+#[test]
+fn a_signal_at_the_prompt_restores_the_terminal() {
+    let sandbox = Sandbox::new();
+    for signal in ["TERM", "HUP", "ALRM"] {
+        let mut session = sandbox.on_terminal(
+            "before=$(stty -g); status=0
+            sh -c 'echo $$ > pid; exec env --default-signal codekem keygen -p -o bob' || status=$?
+            test $status -gt 128 && test $(stty -g) = $before",
+        );
+        session.exp_string("New passphrase:").unwrap();
+        sandbox.ok(&format!("kill -{signal} $(cat pid)"));
+        finish(session, 0);
+    }
+}
+
+#[test]
+fn two_prompts_in_a_pipeline_take_turns() {
+    let sandbox = Sandbox::new();
+    let decrypt = "codekem decrypt $FIXTURES/v1-passphrase.age";
+    let mut session =
+        sandbox.on_terminal(&format!("({decrypt} | cmp - <({decrypt})) < /dev/null &> log"));
+    let mut screen = String::new();
+    for _ in 0..2 {
+        screen += &session.exp_string("Passphrase:").unwrap();
+        session.send_line("fixture").unwrap();
+    }
+    screen += &finish(session, 0);
+    assert!(!screen.contains("fixture"), "{screen}");
 }

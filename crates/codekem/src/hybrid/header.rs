@@ -1,7 +1,7 @@
 //! The bytes that start everything we store: its kind, the format's version, and a label
 //! `scheme/revision` after its length.
 
-use crate::{Error, Name, Scheme};
+use crate::{Error, Scheme};
 
 const VERSION: u8 = 1;
 
@@ -31,13 +31,22 @@ impl Kind {
 }
 
 pub(super) const fn len(scheme: Scheme) -> usize {
-    3 + scheme.name().len() + 1 + scheme.revision().len()
+    3 + scheme.stem().len() + 1 + scheme.revision().len()
+}
+
+pub(crate) const fn fits_header(scheme: Scheme) -> bool {
+    len(scheme) <= MAX_LEN
+}
+
+/// The length that the header at the start of `bytes` claims to have.
+pub(super) fn stated_len(bytes: &[u8]) -> usize {
+    3 + bytes.get(2).map_or(0, |&len| usize::from(len))
 }
 
 /// Writes a header at the start of `out`, and returns the rest.
 pub(super) fn write(kind: Kind, scheme: Scheme, mut out: &mut [u8]) -> &mut [u8] {
     let start = [kind as u8, VERSION, len(scheme) as u8 - 3];
-    for part in [&start, scheme.name().as_bytes(), b"/", scheme.revision().as_bytes()] {
+    for part in [&start, scheme.stem().as_bytes(), b"/", scheme.revision().as_bytes()] {
         let (field, rest) = out.split_at_mut(part.len());
         field.copy_from_slice(part);
         out = rest;
@@ -65,11 +74,5 @@ pub(super) fn read(kind: Kind, bytes: &[u8]) -> Result<(Scheme, &[u8]), Error> {
         .iter()
         .position(|&byte| byte == b'/')
         .ok_or(kind.malformed("it names no revision"))?;
-    let (name, revision) = (&label[..slash], &label[slash + 1..]);
-    let scheme = Scheme::all().find(|scheme| scheme.name().as_bytes() == name);
-    let scheme = scheme.ok_or(Error::UnknownScheme { name: Name::new(name) })?;
-    if revision != scheme.revision().as_bytes() {
-        return Err(Error::UnknownRevision { scheme, revision: Name::new(revision) });
-    }
-    Ok((scheme, rest))
+    Ok((Scheme::labelled(&label[..slash], &label[slash + 1..])?, rest))
 }

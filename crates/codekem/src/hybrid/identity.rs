@@ -1,15 +1,14 @@
 //! The secret side: a seed, and the keys that it expands to.
 
 use super::header::{self, Kind};
-use super::{Recipient, STACK};
-use crate::algorithm::MAX_SEED_LEN;
+use super::{Recipient, STACK, x_wing};
 use crate::buffer::{Public, Secret, debug_as_scheme};
-use crate::kem::{Buffers, SecretKey};
+use crate::family::MAX_SEED_LEN;
+use crate::kem::{Buffers, PreparedKey, SecretKey, SharedSecret};
 use crate::{Error, Scheme};
 use codekem_arch::{scrubbed, wipe};
 use rand_core::TryCryptoRng;
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
-use x_wing::{Decapsulator, KeyExport};
 
 const SEED_LEN: usize = 32;
 
@@ -19,33 +18,65 @@ pub struct Identity {
     bytes: [u8; header::MAX_LEN + SEED_LEN],
 }
 
+impl Scheme {
+    /// The bytes in an [`Identity`].
+    pub const fn identity_len(self) -> usize {
+        header::len(self) + SEED_LEN
+    }
+}
+
 impl Identity {
     /// Makes a new identity.
     pub fn generate<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
-        let mut identity = Self::from_seed(scheme, &[0; SEED_LEN]);
-        let seed = &mut identity.bytes[header::len(scheme)..][..SEED_LEN];
-        rng.try_fill_bytes(seed).map_err(|_| Error::Randomness)?;
-        Ok(identity)
+        let mut staying = Self::blank(scheme);
+        rng.try_fill_bytes(staying.seed_mut()).map_err(|_| Error::Randomness)?;
+        Ok(staying.copy())
     }
 
     /// The identity of a secret, uniformly random seed.
     pub fn from_seed(scheme: Scheme, seed: &[u8; SEED_LEN]) -> Self {
+        let mut staying = Self::blank(scheme);
+        staying.seed_mut().copy_from_slice(seed);
+        staying.copy()
+    }
+
+    fn blank(scheme: Scheme) -> Self {
         let mut identity = Self { scheme, bytes: [0; _] };
-        header::write(Kind::Identity, scheme, &mut identity.bytes)[..SEED_LEN]
-            .copy_from_slice(seed);
+        header::write(Kind::Identity, scheme, &mut identity.bytes);
         identity
+    }
+
+    fn seed_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[header::len(self.scheme)..][..SEED_LEN]
+    }
+
+    /// A move would leave the seed behind in its frame. So an identity is made in a value that
+    /// stays there and is wiped, and a copy is returned.
+    #[inline(always)]
+    fn copy(&self) -> Self {
+        Self { scheme: self.scheme, bytes: self.bytes }
     }
 
     /// Reads what [`as_bytes`](Self::as_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let (scheme, seed) = header::read(Kind::Identity, bytes)?;
-        Error::check_len("identity", bytes, header::len(scheme) + SEED_LEN)?;
-        Ok(Self::from_seed(scheme, &seed.as_chunks().0[0]))
+        // A label whose length is damaged runs into the seed, which no error may show.
+        let (scheme, seed) = header::read(Kind::Identity, bytes).map_err(|error| match error {
+            Error::UnknownScheme { .. } | Error::UnknownRevision { .. }
+                if header::stated_len(bytes) + SEED_LEN > bytes.len() =>
+            {
+                Kind::Identity.malformed("its label leaves no room for a seed")
+            }
+            _ => error,
+        })?;
+        Error::check_len("identity", bytes, scheme.identity_len())?;
+        let mut staying = Self::blank(scheme);
+        staying.seed_mut().copy_from_slice(seed);
+        Ok(staying.copy())
     }
 
     /// The stored form, which is secret.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[..header::len(self.scheme) + SEED_LEN]
+        &self.bytes[..self.scheme.identity_len()]
     }
 
     /// The identity's scheme.
@@ -60,38 +91,43 @@ impl Identity {
         let scheme = self.scheme;
         let (mut public, mut secret) =
             (zeroed(scheme.recipient_len()), zeroed(scheme.secret_key_len()));
-        let x_wing = self.derive(&mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
-        KeyPair::new(scheme, Public::Owned(public), Secret::Owned(secret), x_wing)
+        self.derive_code(&mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
+        scrubbed::<STACK, _>(|| {
+            let x_wing = self.derive_x_wing(&mut public);
+            KeyPair::new(scheme, Public::Owned(public), Secret::Owned(secret), x_wing)
+        })
     }
 
     /// Derives the keys in the caller's memory.
     pub fn expand_in<'a>(&self, buffers: Buffers<'a, '_>) -> Result<KeyPair<'a>, Error> {
         let Buffers { public, secret, scratch } =
             buffers.fit(self.scheme, self.scheme.recipient_len())?;
-        let x_wing = self.derive(public, secret, scratch);
-        Ok(KeyPair::new(self.scheme, Public::Borrowed(public), Secret::Lent(secret), x_wing))
+        self.derive_code(public, secret, scratch);
+        scrubbed::<STACK, _>(|| {
+            let x_wing = self.derive_x_wing(public);
+            Ok(KeyPair::new(self.scheme, Public::Borrowed(public), Secret::Lent(secret), x_wing))
+        })
     }
 
-    fn derive(
-        &self,
-        recipient: &mut [u8],
-        secret_key: &mut [u8],
-        scratch: &mut [u8],
-    ) -> x_wing::DecapsulationKey {
+    /// Writes the recipient up to its X-Wing key, and the code-based secret key.
+    ///
+    /// This goes deepest into the stack, so it runs before any frame holds X-Wing's keys.
+    fn derive_code(&self, recipient: &mut [u8], secret_key: &mut [u8], scratch: &mut [u8]) {
         let scheme = self.scheme;
         let keys = header::write(Kind::Recipient, scheme, recipient);
-        let (code_key, x_wing_key) = keys.split_at_mut(scheme.public_key_len());
+        let code_key = &mut keys[..scheme.public_key_len()];
         scrubbed::<STACK, _>(|| {
             let seed = &mut [0; MAX_SEED_LEN][..scheme.seed_len()];
             self.component_seed("code", seed);
-            scheme.algorithm().generate(seed, code_key, secret_key, scratch);
-
-            let mut seed = [0; x_wing::DECAPSULATION_KEY_SIZE];
-            self.component_seed("x-wing", &mut seed);
-            let x_wing = x_wing::DecapsulationKey::from(seed);
-            x_wing_key.copy_from_slice(&x_wing.encapsulation_key().to_bytes());
-            x_wing
+            scheme.kem().generate(seed, code_key, secret_key, scratch);
         })
+    }
+
+    /// Writes the rest of the recipient. The caller clears the stack.
+    fn derive_x_wing(&self, recipient: &mut [u8]) -> (x_wing::PublicKey, x_wing::SecretKey) {
+        let (mut seed, start) = ([0; _], recipient.len() - x_wing::PUBLIC_KEY_LEN);
+        self.component_seed("x-wing", &mut seed);
+        x_wing::expand(&seed, &mut recipient[start..])
     }
 
     /// No component sees the identity's own seed: two could expand it to the same stream.
@@ -113,8 +149,9 @@ impl Drop for Identity {
 /// An expanded [`Identity`], which opens messages. Threads can share one. Wiped on drop.
 pub struct KeyPair<'a> {
     recipient: Recipient<'a>,
-    pub(super) code: SecretKey<'a>,
-    pub(super) x_wing: x_wing::DecapsulationKey,
+    code: SecretKey<'a>,
+    prepared: Option<PreparedKey<'a>>,
+    pub(super) x_wing: x_wing::SecretKey,
 }
 
 impl<'a> KeyPair<'a> {
@@ -122,13 +159,23 @@ impl<'a> KeyPair<'a> {
         scheme: Scheme,
         public: Public<'a>,
         secret: Secret<'a>,
-        x_wing: x_wing::DecapsulationKey,
+        (x_wing_public, x_wing): (x_wing::PublicKey, x_wing::SecretKey),
     ) -> Self {
         Self {
-            recipient: Recipient::new(scheme, public),
+            recipient: Recipient::new(scheme, public, x_wing_public),
             code: SecretKey::new(scheme, secret),
+            prepared: None,
             x_wing,
         }
+    }
+
+    /// Keeps what sealing and opening derive from the code-based keys. That is of use without an
+    /// allocator. It takes the first [`Scheme::prepared_public_key_len`] bytes of `public`, and the
+    /// first [`Scheme::prepared_key_len`] of `secret`, which are wiped when the keys are dropped.
+    pub fn prepare_in(&mut self, public: &'a mut [u8], secret: &'a mut [u8]) -> Result<(), Error> {
+        self.recipient.prepare_in(public)?;
+        self.prepared = Some(self.code.prepare_in(secret)?);
+        Ok(())
     }
 
     /// The public half, for senders.
@@ -140,14 +187,16 @@ impl<'a> KeyPair<'a> {
     pub fn scheme(&self) -> Scheme {
         self.code.scheme()
     }
-}
 
-/// X-Wing wipes its own key only with a feature that needs an allocator.
-#[cfg(not(feature = "alloc"))]
-impl Drop for KeyPair<'_> {
-    fn drop(&mut self) {
-        self.x_wing = [0; x_wing::DECAPSULATION_KEY_SIZE].into();
-        zeroize::optimization_barrier(&self.x_wing);
+    /// A key pair is made to be kept, so every scheme gains by a prepared key.
+    pub(super) fn decapsulate_code(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        match &self.prepared {
+            Some(prepared) => prepared.decapsulate(ciphertext),
+            #[cfg(feature = "alloc")]
+            None => self.code.prepared().decapsulate(ciphertext),
+            #[cfg(not(feature = "alloc"))]
+            None => self.code.decapsulate(ciphertext),
+        }
     }
 }
 

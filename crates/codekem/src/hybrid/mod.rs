@@ -1,10 +1,13 @@
-//! Keys and messages that pair a code-based KEM with X-Wing. `docs/formats.md` gives the bytes.
+//! Keys and messages that pair a code-based KEM with X-Wing. `docs/reference/formats.md` gives the
+//! bytes.
 
 mod header;
 mod identity;
 mod recipient;
 mod seal;
+mod x_wing;
 
+pub(crate) use header::fits_header;
 pub use identity::{Identity, KeyPair};
 pub use recipient::Recipient;
 #[cfg(feature = "alloc")]

@@ -1,8 +1,10 @@
 //! The public side: both public keys behind a header.
 
 use super::header::{self, Kind};
+use super::x_wing;
 use crate::buffer::{Public, debug_as_scheme};
-use crate::kem::{Expansion, SharedSecret};
+use crate::family::Source;
+use crate::kem::{Preparation, SharedSecret};
 use crate::{Error, Scheme};
 use rand_core::TryCryptoRng;
 use sha3::{Digest, Sha3_256};
@@ -14,34 +16,36 @@ pub struct Recipient<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
     fingerprint: [u8; 32],
-    expansion: Expansion<'static>,
+    preparation: Preparation<'a>,
+    pub(super) x_wing: x_wing::PublicKey,
 }
 
 impl Scheme {
     /// The bytes in a [`Recipient`].
     pub const fn recipient_len(self) -> usize {
-        header::len(self) + self.public_key_len() + x_wing::ENCAPSULATION_KEY_SIZE
+        header::len(self) + self.public_key_len() + x_wing::PUBLIC_KEY_LEN
     }
 }
 
 impl<'a> Recipient<'a> {
-    pub(super) fn new(scheme: Scheme, bytes: Public<'a>) -> Self {
+    pub(super) fn new(scheme: Scheme, bytes: Public<'a>, x_wing: x_wing::PublicKey) -> Self {
         Self {
             scheme,
             fingerprint: Sha3_256::digest(&*bytes).into(),
             bytes,
-            expansion: Expansion::default(),
+            preparation: Preparation::default(),
+            x_wing,
         }
     }
 
-    /// Checks what [`as_bytes`](Self::as_bytes) gave, without copying it.
+    /// Checks what [`as_bytes`](Self::as_bytes) gave, without copying it. It refuses degenerate
+    /// keys, such as all zeros. Keep the result to seal many messages.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
-        let (scheme, _) = header::read(Kind::Recipient, bytes)?;
+        let (scheme, keys) = header::read(Kind::Recipient, bytes)?;
         Error::check_len("recipient", bytes, scheme.recipient_len())?;
-        let recipient = Self::new(scheme, Public::Borrowed(bytes));
-        scheme.algorithm().check_public_key(recipient.code_key())?;
-        recipient.x_wing()?;
-        Ok(recipient)
+        let (code, x_wing) = keys.split_at(scheme.public_key_len());
+        scheme.kem().check_public_key(code)?;
+        Ok(Self::new(scheme, Public::Borrowed(bytes), x_wing::PublicKey::from_bytes(x_wing)?))
     }
 
     /// The same recipient, with its own copy of the bytes.
@@ -51,8 +55,29 @@ impl<'a> Recipient<'a> {
             scheme: self.scheme,
             bytes: self.bytes.into_owned(),
             fingerprint: self.fingerprint,
-            expansion: self.expansion,
+            preparation: Preparation::default(),
+            x_wing: self.x_wing,
         }
+    }
+
+    /// The same recipient, with a copy of its bytes in the first [`Scheme::recipient_len`] of
+    /// `buffer`.
+    pub fn copy_into<'b>(&self, buffer: &'b mut [u8]) -> Result<Recipient<'b>, Error> {
+        let copy = Error::fit("recipient's buffer", buffer, self.bytes.len())?;
+        copy.copy_from_slice(&self.bytes);
+        Ok(Recipient {
+            scheme: self.scheme,
+            bytes: Public::Borrowed(copy),
+            fingerprint: self.fingerprint,
+            preparation: Preparation::default(),
+            x_wing: self.x_wing.clone(),
+        })
+    }
+
+    /// Keeps what sealing derives from the code-based key in the first
+    /// [`Scheme::prepared_public_key_len`] bytes of `buffer`. That is of use without an allocator.
+    pub fn prepare_in(&mut self, buffer: &'a mut [u8]) -> Result<(), Error> {
+        self.preparation.fill(self.scheme, code_key(self.scheme, &self.bytes), buffer)
     }
 
     /// The stored form.
@@ -70,22 +95,20 @@ impl<'a> Recipient<'a> {
         self.fingerprint
     }
 
-    fn code_key(&self) -> &[u8] {
-        &self.bytes[header::len(self.scheme)..][..self.scheme.public_key_len()]
-    }
-
     pub(super) fn encapsulate_code<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
         ciphertext: &mut [u8],
     ) -> Result<SharedSecret, Error> {
-        self.expansion.encapsulate(self.scheme, self.code_key(), rng, ciphertext)
+        let (key, rng) = (code_key(self.scheme, &self.bytes), &mut Source::of(rng));
+        SharedSecret::of(|secret| {
+            self.preparation.encapsulate(self.scheme, key, rng, ciphertext, secret)
+        })
     }
+}
 
-    pub(super) fn x_wing(&self) -> Result<x_wing::EncapsulationKey, Error> {
-        let bytes = &self.bytes[self.bytes.len() - x_wing::ENCAPSULATION_KEY_SIZE..];
-        bytes.try_into().map_err(|_| Kind::Recipient.malformed("its ML-KEM key is out of range"))
-    }
+fn code_key(scheme: Scheme, recipient: &[u8]) -> &[u8] {
+    &recipient[header::len(scheme)..][..scheme.public_key_len()]
 }
 
 impl PartialEq for Recipient<'_> {

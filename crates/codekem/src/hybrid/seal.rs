@@ -1,7 +1,7 @@
 //! Sealed messages: a header, both KEMs' ciphertexts, then ChaCha20-Poly1305.
 
 use super::header::{self, Kind};
-use super::{KeyPair, Recipient, STACK};
+use super::{KeyPair, Recipient, STACK, x_wing};
 use crate::kem::SharedSecret;
 use crate::{Error, Scheme};
 #[cfg(feature = "alloc")]
@@ -10,7 +10,6 @@ use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit, Nonce};
 use codekem_arch::{scrubbed, wipe};
 use rand_core::TryCryptoRng;
 use sha3::{Digest, Sha3_256};
-use x_wing::Decapsulate;
 #[cfg(feature = "alloc")]
 use zeroize::Zeroizing;
 
@@ -19,7 +18,7 @@ const TAG_LEN: usize = 16;
 impl Scheme {
     /// How much longer a sealed message is than its contents.
     pub const fn seal_overhead(self) -> usize {
-        header::len(self) + self.ciphertext_len() + x_wing::CIPHERTEXT_SIZE + TAG_LEN
+        header::len(self) + self.ciphertext_len() + x_wing::CIPHERTEXT_LEN + TAG_LEN
     }
 
     /// The scheme that a sealed message names, once its length has been checked.
@@ -75,11 +74,9 @@ pub fn seal_into<'a, R: TryCryptoRng + ?Sized>(
         let (code, x_wing) =
             header::write(Kind::Sealed, scheme, front).split_at_mut(scheme.ciphertext_len());
         let code_secret = recipient.encapsulate_code(rng, code)?;
-        let mut randomness = [0; x_wing::ENCAPSULATION_RANDOMNESS_SIZE];
-        rng.try_fill_bytes(&mut randomness).map_err(|_| Error::Randomness)?;
-        let (ciphertext, x_wing_secret) =
-            recipient.x_wing()?.encapsulate_deterministic((&randomness).into());
-        x_wing.copy_from_slice(&ciphertext);
+        let mut randomness = [[0; _]; _];
+        rng.try_fill_bytes(randomness.as_flattened_mut()).map_err(|_| Error::Randomness)?;
+        let x_wing_secret = recipient.x_wing.encapsulate(&randomness, x_wing);
 
         body.copy_from_slice(message);
         let cipher = cipher(recipient, front, &code_secret, &x_wing_secret);
@@ -111,8 +108,8 @@ pub fn open_into<'a>(
     let (body, tag) = rest.split_at(message.len());
     let (code, x_wing) = front[header::len(scheme)..].split_at(scheme.ciphertext_len());
     let opened = scrubbed::<STACK, _>(|| {
-        let code_secret = keys.code.decapsulate(code).ok()?;
-        let x_wing_secret = keys.x_wing.decapsulate_slice(x_wing).ok()?;
+        let code_secret = keys.decapsulate_code(code).ok()?;
+        let x_wing_secret = keys.x_wing.decapsulate(x_wing)?;
         message.copy_from_slice(body);
         let cipher = cipher(keys.recipient(), front, &code_secret, &x_wing_secret);
         cipher

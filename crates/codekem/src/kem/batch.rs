@@ -1,13 +1,11 @@
 //! Many operations under one key. What a family cannot batch with profit is done one at a time.
 
+use super::secret_key::check_ciphertext;
 use super::{PreparedKey, PublicKey, SecretKey, SharedSecret};
 use crate::Error;
-use crate::algorithm::{Algorithm, blame};
-use crate::buffer::zeroed;
-use alloc::{boxed::Box, vec::Vec};
-use codekem_arch::{Backend, wipe};
-use codekem_goppa::mceliece;
-use codekem_hqc as hqc;
+use crate::family::{PreparedPublicKey, SecretBytes, Source};
+use alloc::{vec, vec::Vec};
+use codekem_math::wiped::Wiped;
 use rand_core::TryCryptoRng;
 
 impl PublicKey<'_> {
@@ -38,31 +36,19 @@ impl PublicKey<'_> {
         results.try_reserve_exact(count).map_err(|_| Error::Parameters {
             why: "there is not enough memory for so large a batch",
         })?;
-        let emit = &mut |ciphertext: &[u8], secret: &[u8; 32]| {
-            results.push((ciphertext.to_vec(), SharedSecret(*secret)))
-        };
-        let (backend, key) = (Backend::current(), self.as_bytes());
-        match self.scheme().algorithm() {
-            Algorithm::Hqc(params) => {
-                if let Some((count, mut scratch)) = allot(params.encapsulation_batch(count)) {
-                    let each: usize = params.randomness_requests().iter().sum();
-                    let mut random = Wiped::new(count * each);
-                    rng.try_fill_bytes(&mut random.0).map_err(|_| Error::Randomness)?;
-                    let key = (key, self.expansion.get(self.scheme(), key));
-                    hqc::encapsulate_batch(backend, params, key, &random.0, &mut scratch.0, emit);
-                }
-            }
-            Algorithm::McEliece(params) => {
-                if let Some((count, mut scratch)) = allot(params.encapsulation_batch(count)) {
-                    let scratch = &mut scratch.0;
-                    mceliece::encapsulate_batch(backend, params, key, (rng, count), scratch, emit)
-                        .map_err(blame("public key"))?;
-                }
-            }
-            Algorithm::Bike(_) => {}
+        let (scheme, bytes, rng) = (self.scheme(), self.as_bytes(), &mut Source::of(rng));
+        let key = PreparedPublicKey { bytes, derived: self.preparation.get(scheme, bytes) };
+        let batch = scheme.kem().encapsulation_batch(count);
+        if batch.count > 0 {
+            let emit = &mut |ciphertext: &[u8], secret: &SecretBytes| {
+                results.push((ciphertext.to_vec(), SharedSecret(*secret)))
+            };
+            let mut scratch = Wiped::zeros(batch.scratch_len);
+            scheme.kem().encapsulate_batch(key, batch.count, rng, &mut scratch, emit)?;
         }
-        while results.len() < count {
-            results.push(self.encapsulate(rng)?);
+        results.resize_with(count, || (vec![0; scheme.ciphertext_len()], SharedSecret([0; _])));
+        for (ciphertext, secret) in &mut results[batch.count..] {
+            scheme.kem().encapsulate(key, rng, ciphertext, &mut secret.0)?;
         }
         Ok(results)
     }
@@ -92,61 +78,30 @@ impl PreparedKey<'_> {
     }
 
     fn decapsulate_slices(&self, ciphertexts: &[&[u8]]) -> Vec<Result<SharedSecret, Error>> {
-        let (backend, scheme) = (Backend::current(), self.scheme());
-        let check = |ciphertext: &[u8]| {
-            Error::check_len("ciphertext", ciphertext, scheme.ciphertext_len())?;
-            if let Algorithm::McEliece(params) = scheme.algorithm() {
-                mceliece::check_ciphertext(params, ciphertext).map_err(blame("ciphertext"))?;
-            }
-            Ok(SharedSecret([0; _]))
-        };
-        let mut results = Vec::from_iter(ciphertexts.iter().map(|ciphertext| check(ciphertext)));
+        let (scheme, kem) = (self.scheme(), self.scheme().kem());
+        let check = |ciphertext: &&[u8]| check_ciphertext(scheme, ciphertext);
+        let blank = |ciphertext| check(ciphertext).map(|()| SharedSecret([0; _]));
+        let mut results = Vec::from_iter(ciphertexts.iter().map(blank));
         let mut sound = ciphertexts.to_vec();
         sound.retain(|ciphertext| check(ciphertext).is_ok());
 
-        let mut secrets = results.iter_mut().flatten().zip(&sound);
-        let emit = &mut |secret: &[u8; 32]| {
-            secrets.next().expect("there is a place for each sound ciphertext").0.0 = *secret
-        };
-        let key = &self.bytes;
-        match scheme.algorithm() {
-            Algorithm::Hqc(params) => {
-                if let Some((count, mut scratch)) = allot(params.decapsulation_batch(sound.len())) {
-                    let (batch, scratch) = (&sound[..count], &mut scratch.0);
-                    hqc::decapsulate_batch(backend, params, key, batch, scratch, emit);
-                }
-            }
-            Algorithm::McEliece(params) => {
-                if let Some((count, mut scratch)) = allot(params.decapsulation_batch(sound.len())) {
-                    let (batch, scratch) = (&sound[..count], &mut scratch.0);
-                    mceliece::decapsulate_batch(backend, params, key, batch, scratch, emit);
-                }
-            }
-            Algorithm::Bike(_) => {}
+        let mut places = results.iter_mut().flatten();
+        let batch = kem.decapsulation_batch(sound.len());
+        let (together, alone) = sound.split_at(batch.count);
+        if batch.count > 0 {
+            let emit = &mut |secret: &SecretBytes| {
+                places.next().expect("there is a place for each sound ciphertext").0 = *secret
+            };
+            kem.decapsulate_batch(
+                &self.bytes,
+                together,
+                &mut Wiped::zeros(batch.scratch_len),
+                emit,
+            );
         }
-        for (secret, ciphertext) in secrets {
-            *secret = self.decapsulate(ciphertext).expect("the ciphertext was checked");
+        for (place, ciphertext) in places.zip(alone) {
+            kem.decapsulate(&self.bytes, ciphertext, &mut place.0);
         }
         results
-    }
-}
-
-/// Gives a batch its scratch, unless it is empty.
-fn allot((count, len): (usize, usize)) -> Option<(usize, Wiped)> {
-    (count > 0).then(|| (count, Wiped::new(len)))
-}
-
-/// Working memory that is cleared on drop.
-struct Wiped(Box<[u8]>);
-
-impl Wiped {
-    fn new(len: usize) -> Self {
-        Self(zeroed(len))
-    }
-}
-
-impl Drop for Wiped {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
     }
 }

@@ -2,21 +2,18 @@
 
 use super::{PublicKey, SecretKey, from_seed};
 use crate::Error;
-use crate::algorithm::Algorithm;
 use crate::buffer::{Public, zeroed};
-use codekem_arch::{Backend, ct};
-use codekem_mdpc::bike;
+use codekem_arch::ct;
 
 impl SecretKey<'_> {
     /// Works out the public key, which takes as long as key generation.
     pub fn public_key(&self) -> Result<PublicKey<'static>, Error> {
         let (scheme, bytes) = (self.scheme(), self.as_bytes());
-        if let Algorithm::Bike(params) = scheme.algorithm() {
-            let mut public_key = zeroed(params.public_key_len());
-            bike::public_key(Backend::current(), params, bytes, &mut public_key);
+        let mut public_key = zeroed(scheme.public_key_len());
+        if scheme.kem().derive_public_key(bytes, &mut public_key) {
             return Ok(PublicKey::new(scheme, Public::Owned(public_key)));
         }
-        // HQC's secret key is its seed, and Classic McEliece's starts with it.
+        drop(public_key);
         let (public, again) = from_seed(scheme, &bytes[..scheme.seed_len()])?;
         // Every real key gives the same answer.
         match ct::Mask::equal_bytes(bytes, again.as_bytes()).declassify() {

@@ -17,22 +17,22 @@
 mod batch;
 #[cfg(feature = "alloc")]
 mod derive;
-mod expansion;
+mod preparation;
 mod public_key;
 mod secret_key;
 mod shared_secret;
 mod stream;
 
-pub(crate) use expansion::Expansion;
+pub(crate) use preparation::Preparation;
 pub use public_key::PublicKey;
 pub use secret_key::{PreparedKey, SecretKey};
 pub use shared_secret::SharedSecret;
 pub use stream::Encapsulator;
 
-use crate::algorithm::MAX_SEED_LEN;
 #[cfg(feature = "alloc")]
 use crate::buffer::zeroed;
 use crate::buffer::{Public, Secret};
+use crate::family::MAX_SEED_LEN;
 use crate::{Error, Scheme};
 use rand_core::TryCryptoRng;
 use zeroize::Zeroizing;
@@ -78,7 +78,7 @@ pub fn from_seed(
     Error::check_len("seed", seed, scheme.seed_len())?;
     let (mut public, mut secret) =
         (zeroed(scheme.public_key_len()), zeroed(scheme.secret_key_len()));
-    scheme.algorithm().generate(seed, &mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
+    scheme.kem().generate(seed, &mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
     Ok((
         PublicKey::new(scheme, Public::Owned(public)),
         SecretKey::new(scheme, Secret::Owned(secret)),
@@ -102,7 +102,7 @@ pub fn from_seed_in<'a>(
 ) -> Result<(PublicKey<'a>, SecretKey<'a>), Error> {
     Error::check_len("seed", seed, scheme.seed_len())?;
     let Buffers { public, secret, scratch } = buffers.fit(scheme, scheme.public_key_len())?;
-    scheme.algorithm().generate(seed, public, secret, scratch);
+    scheme.kem().generate(seed, public, secret, scratch);
     Ok((
         PublicKey::new(scheme, Public::Borrowed(public)),
         SecretKey::new(scheme, Secret::Lent(secret)),

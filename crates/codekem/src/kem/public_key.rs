@@ -1,5 +1,6 @@
-use super::{Expansion, SharedSecret};
+use super::{Preparation, SharedSecret};
 use crate::buffer::{Public, debug_as_scheme};
+use crate::family::Source;
 use crate::{Error, Scheme};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -12,19 +13,20 @@ use rand_core::TryCryptoRng;
 pub struct PublicKey<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
-    pub(super) expansion: Expansion<'a>,
+    pub(super) preparation: Preparation<'a>,
 }
 
 impl<'a> PublicKey<'a> {
     /// Wraps bytes that are known to be valid.
     pub(crate) fn new(scheme: Scheme, bytes: Public<'a>) -> Self {
-        Self { scheme, bytes, expansion: Expansion::default() }
+        Self { scheme, bytes, preparation: Preparation::default() }
     }
 
-    /// Checks a key in the specification's format, without copying it.
+    /// Checks a key in the specification's format, without copying it. A key that is mostly zeros
+    /// or mostly ones is refused.
     pub fn from_bytes(scheme: Scheme, bytes: &'a [u8]) -> Result<Self, Error> {
         Error::check_len("public key", bytes, scheme.public_key_len())?;
-        scheme.algorithm().check_public_key(bytes)?;
+        scheme.kem().check_public_key(bytes)?;
         Ok(Self::new(scheme, Public::Borrowed(bytes)))
     }
 
@@ -37,7 +39,7 @@ impl<'a> PublicKey<'a> {
     /// Keeps what encapsulation derives from the key in the first
     /// [`Scheme::prepared_public_key_len`] bytes of `buffer`. That is of use without an allocator.
     pub fn prepare_in(&mut self, buffer: &'a mut [u8]) -> Result<(), Error> {
-        self.expansion.fill(self.scheme, &self.bytes, buffer)
+        self.preparation.fill(self.scheme, &self.bytes, buffer)
     }
 
     /// The key's scheme.
@@ -56,9 +58,13 @@ impl<'a> PublicKey<'a> {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
-        let mut ciphertext = alloc::vec![0; self.scheme.ciphertext_len()];
-        let secret = self.encapsulate_into(rng, &mut ciphertext)?;
-        Ok((ciphertext, secret))
+        let (scheme, rng) = (self.scheme, &mut Source::of(rng));
+        let work = |secret: &mut _| {
+            let mut ciphertext = alloc::vec![0; scheme.ciphertext_len()];
+            self.preparation.encapsulate(scheme, &self.bytes, rng, &mut ciphertext, secret)?;
+            Ok(ciphertext)
+        };
+        SharedSecret::written_by(work, |ciphertext, secret| (ciphertext, secret))
     }
 
     /// Makes a fresh secret, and writes its ciphertext over the first
@@ -70,7 +76,10 @@ impl<'a> PublicKey<'a> {
     ) -> Result<SharedSecret, Error> {
         let ciphertext =
             Error::fit("ciphertext's buffer", ciphertext, self.scheme.ciphertext_len())?;
-        self.expansion.encapsulate(self.scheme, &self.bytes, rng, ciphertext)
+        let rng = &mut Source::of(rng);
+        SharedSecret::of(|secret| {
+            self.preparation.encapsulate(self.scheme, &self.bytes, rng, ciphertext, secret)
+        })
     }
 }
 

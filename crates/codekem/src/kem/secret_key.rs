@@ -1,5 +1,6 @@
 use super::SharedSecret;
 use crate::buffer::{Secret, debug_as_scheme};
+use crate::family::SecretBytes;
 use crate::{Error, Scheme};
 
 /// A KEM's secret key. Bytes that this crate wrote or copied are wiped on drop.
@@ -25,11 +26,11 @@ impl<'a> SecretKey<'a> {
 
     /// Borrows a key in the specification's format. Wiping `bytes` is left to their owner.
     pub fn from_bytes(scheme: Scheme, bytes: &'a [u8]) -> Result<Self, Error> {
-        if Some(bytes.len()) == scheme.algorithm().lengths().older_secret_key {
+        if Some(bytes.len()) == scheme.lengths().older_secret_key {
             return Err(Error::OlderKey { scheme, actual: bytes.len() });
         }
         Error::check_len("secret key", bytes, scheme.secret_key_len())?;
-        scheme.algorithm().check_secret_key(bytes)?;
+        scheme.kem().check_secret_key(bytes)?;
         Ok(Self::new(scheme, Secret::Borrowed(bytes)))
     }
 
@@ -55,38 +56,66 @@ impl<'a> SecretKey<'a> {
     /// A damaged ciphertext, or one for another key, is no error: it yields an unrelated secret
     /// in the same time. Only a wrong length is, or in Classic McEliece a set padding bit.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
-        if let Some(result) =
-            self.scheme.algorithm().decapsulate_unprepared(&self.bytes, ciphertext)
-        {
-            return result.map(SharedSecret);
-        }
+        check_ciphertext(self.scheme, ciphertext)?;
         #[cfg(feature = "alloc")]
-        return self.prepared().decapsulate(ciphertext);
-        #[cfg(not(feature = "alloc"))]
-        crate::buffer::on_stack(self.scheme.prepared_key_len(), |buffer| {
-            self.prepare_in(buffer)?.decapsulate(ciphertext)
+        if self.scheme.decapsulation_scratch_len() > 0 {
+            return self.prepared().decapsulate(ciphertext);
+        }
+        SharedSecret::of(|secret| match self.scheme.decapsulation_scratch_len() {
+            #[cfg(not(feature = "alloc"))]
+            len @ 1.. => crate::buffer::on_stack(len, |scratch| {
+                self.decapsulate_once(ciphertext, scratch, secret)
+            }),
+            _ => self.decapsulate_once(ciphertext, &mut [], secret),
         })
+    }
+
+    /// As [`decapsulate`](Self::decapsulate), for a key that is used once. It keeps nothing, and
+    /// works in the first [`Scheme::decapsulation_scratch_len`] bytes of `scratch`, which it wipes.
+    pub fn decapsulate_in(
+        &self,
+        ciphertext: &[u8],
+        scratch: &mut [u8],
+    ) -> Result<SharedSecret, Error> {
+        let scratch =
+            Error::fit("scratch buffer", scratch, self.scheme.decapsulation_scratch_len())?;
+        check_ciphertext(self.scheme, ciphertext)?;
+        SharedSecret::of(|secret| self.decapsulate_once(ciphertext, scratch, secret))
+    }
+
+    /// `scratch` has just the length that the scheme needs, and the ciphertext has been checked.
+    fn decapsulate_once(
+        &self,
+        ciphertext: &[u8],
+        scratch: &mut [u8],
+        secret: &mut SecretBytes,
+    ) -> Result<(), Error> {
+        let kem = self.scheme.kem();
+        match scratch {
+            [] => kem.decapsulate_unprepared(&self.bytes, ciphertext, secret),
+            _ => kem.decapsulate(&self.prepare_in(scratch)?.bytes, ciphertext, secret),
+        }
+        Ok(())
     }
 
     /// Does once the work that every decapsulation under this key shares.
     #[cfg(feature = "alloc")]
     pub fn prepare(&self) -> PreparedKey<'static> {
         let mut bytes = crate::buffer::zeroed(self.scheme.prepared_key_len());
-        self.scheme.algorithm().prepare(&self.bytes, &mut bytes);
+        self.scheme.kem().prepare_secret_key(&self.bytes, &mut bytes);
         PreparedKey { scheme: self.scheme, bytes: Secret::Owned(bytes) }
     }
 
     /// The prepared key, which is kept from its first use on.
     #[cfg(feature = "alloc")]
-    pub(super) fn prepared(&self) -> &PreparedKey<'static> {
+    pub(crate) fn prepared(&self) -> &PreparedKey<'static> {
         self.prepared.get_or_init(|| self.prepare().into())
     }
 
     /// Prepares the key in the first [`Scheme::prepared_key_len`] bytes of `buffer`.
     pub fn prepare_in<'b>(&self, buffer: &'b mut [u8]) -> Result<PreparedKey<'b>, Error> {
         let bytes = Error::fit("prepared key's buffer", buffer, self.scheme.prepared_key_len())?;
-        self.scheme.algorithm().prepare(&self.bytes, bytes);
+        self.scheme.kem().prepare_secret_key(&self.bytes, bytes);
         Ok(PreparedKey { scheme: self.scheme, bytes: Secret::Lent(bytes) })
     }
 }
@@ -105,9 +134,17 @@ impl PreparedKey<'_> {
 
     /// As [`SecretKey::decapsulate`].
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        Error::check_len("ciphertext", ciphertext, self.scheme.ciphertext_len())?;
-        self.scheme.algorithm().decapsulate(&self.bytes, ciphertext).map(SharedSecret)
+        check_ciphertext(self.scheme, ciphertext)?;
+        SharedSecret::of(|secret| {
+            self.scheme.kem().decapsulate(&self.bytes, ciphertext, secret);
+            Ok(())
+        })
     }
+}
+
+pub(super) fn check_ciphertext(scheme: Scheme, ciphertext: &[u8]) -> Result<(), Error> {
+    Error::check_len("ciphertext", ciphertext, scheme.ciphertext_len())?;
+    scheme.kem().check_ciphertext(ciphertext)
 }
 
 debug_as_scheme!(SecretKey<'_>, "SecretKey");

@@ -1,9 +1,12 @@
 use super::SharedSecret;
-use crate::algorithm::{Algorithm, blame};
 use crate::buffer::debug_as_scheme;
+#[cfg(feature = "alloc")]
+use crate::family::{PreparedPublicKey, Rng, SecretBytes};
+use crate::family::{Source, mceliece::Stream};
 use crate::{Error, Scheme};
-use codekem_arch::Backend;
-use codekem_goppa::mceliece;
+use codekem_arch::scrubbed;
+#[cfg(feature = "alloc")]
+use codekem_math::wiped::Wiped;
 use rand_core::TryCryptoRng;
 
 /// An encapsulation that takes the public key in pieces.
@@ -11,7 +14,8 @@ use rand_core::TryCryptoRng;
 /// For Classic McEliece it never holds the key. The other schemes need all of their few
 /// kilobytes at once, so it collects those, which takes the feature `alloc`.
 ///
-/// From the same randomness it gives the same bytes as [`PublicKey`](super::PublicKey).
+/// From the same randomness it gives the same bytes as [`PublicKey`](super::PublicKey), and it
+/// refuses the same keys, at the latest in [`finish`](Self::finish).
 ///
 /// ```
 /// # fn main() -> Result<(), codekem::Error> {
@@ -34,28 +38,26 @@ pub struct Encapsulator {
 
 #[allow(clippy::large_enum_variant, reason = "the large one must work without an allocator")]
 enum State {
-    Streaming(mceliece::Encapsulator),
+    Streaming(Stream),
     #[cfg(feature = "alloc")]
-    Collecting {
-        key: alloc::vec::Vec<u8>,
-        randomness: crate::algorithm::Randomness,
-    },
+    Collecting(Collector),
 }
 
 impl Encapsulator {
     /// Draws all the randomness that the encapsulation needs.
     pub fn new<R: TryCryptoRng + ?Sized>(scheme: Scheme, rng: &mut R) -> Result<Self, Error> {
-        let state = match scheme.algorithm() {
-            Algorithm::McEliece(params) => State::Streaming(
-                mceliece::Encapsulator::new(Backend::current(), params, rng)
-                    .map_err(blame("public key"))?,
-            ),
-            #[cfg(feature = "alloc")]
-            other => State::Collecting { key: Default::default(), randomness: other.draw(rng)? },
-            #[cfg(not(feature = "alloc"))]
-            _ => return Err(Error::NeedsAllocator),
-        };
-        Ok(Self { scheme, state })
+        let rng = &mut Source::of(rng);
+        // Each move of the state leaves a copy of it behind.
+        scrubbed::<{ 6 * size_of::<Self>() }, _>(|| {
+            let state = match scheme.kem().start_stream(rng)? {
+                Some(stream) => State::Streaming(stream),
+                #[cfg(feature = "alloc")]
+                None => State::Collecting(Collector::new(scheme, rng)?),
+                #[cfg(not(feature = "alloc"))]
+                None => return Err(Error::NeedsAllocator),
+            };
+            Ok(Self { scheme, state })
+        })
     }
 
     /// The scheme in use.
@@ -70,9 +72,9 @@ impl Encapsulator {
             return Err(self.wrong_length(total));
         }
         match &mut self.state {
-            State::Streaming(state) => state.update(piece).map_err(blame("public key"))?,
+            State::Streaming(stream) => stream.update(piece)?,
             #[cfg(feature = "alloc")]
-            State::Collecting { key, .. } => key.extend_from_slice(piece),
+            State::Collecting(collector) => collector.key.extend_from_slice(piece),
         }
         Ok(())
     }
@@ -85,24 +87,18 @@ impl Encapsulator {
             return Err(self.wrong_length(self.taken()));
         }
         let ciphertext = Error::fit("ciphertext's buffer", ciphertext, scheme.ciphertext_len())?;
-        Ok(SharedSecret(match &self.state {
-            State::Streaming(state) => state.finish(ciphertext),
+        SharedSecret::of(|secret| match &self.state {
+            State::Streaming(stream) => stream.finish(ciphertext, secret),
             #[cfg(feature = "alloc")]
-            State::Collecting { key, randomness } => {
-                let (algorithm, mut prepared) =
-                    (scheme.algorithm(), crate::buffer::zeroed(scheme.prepared_public_key_len()));
-                algorithm.check_public_key(key)?;
-                algorithm.prepare_public(key, &mut prepared);
-                algorithm.encapsulate_drawn(key, &prepared, randomness, ciphertext)
-            }
-        }))
+            State::Collecting(collector) => collector.finish(scheme, ciphertext, secret),
+        })
     }
 
     fn taken(&self) -> usize {
         match &self.state {
-            State::Streaming(state) => state.absorbed(),
+            State::Streaming(stream) => stream.taken(),
             #[cfg(feature = "alloc")]
-            State::Collecting { key, .. } => key.len(),
+            State::Collecting(collector) => collector.key.len(),
         }
     }
 
@@ -112,3 +108,42 @@ impl Encapsulator {
 }
 
 debug_as_scheme!(Encapsulator, "Encapsulator");
+
+/// For a scheme that needs its whole key: the key so far, and the randomness to use once it is in.
+#[cfg(feature = "alloc")]
+struct Collector {
+    key: alloc::vec::Vec<u8>,
+    randomness: Wiped<u8>,
+}
+
+#[cfg(feature = "alloc")]
+impl Collector {
+    fn new(scheme: Scheme, rng: &mut Rng) -> Result<Self, Error> {
+        let requests = scheme.lengths().randomness;
+        let mut randomness = Wiped::zeros(requests.iter().sum());
+        let (first, second) = randomness.split_at_mut(requests[0]);
+        for request in [first, second].into_iter().filter(|request| !request.is_empty()) {
+            rng.try_fill_bytes(request)?;
+        }
+        Ok(Self { key: Default::default(), randomness })
+    }
+
+    fn finish(
+        &self,
+        scheme: Scheme,
+        ciphertext: &mut [u8],
+        secret: &mut SecretBytes,
+    ) -> Result<(), Error> {
+        let kem = scheme.kem();
+        kem.check_public_key(&self.key)?;
+        let mut derived = crate::buffer::zeroed(scheme.prepared_public_key_len());
+        kem.prepare_public_key(&self.key, &mut derived);
+
+        let mut unused = &self.randomness[..];
+        let replay = &mut Source(|request: &mut [u8]| {
+            unused.split_off(..request.len()).map(|bytes| request.copy_from_slice(bytes)).is_some()
+        });
+        let key = PreparedPublicKey { bytes: &self.key, derived: &derived };
+        kem.encapsulate(key, replay, ciphertext, secret)
+    }
+}

@@ -49,7 +49,7 @@ fn trapdoors(
     let mut quasi_cyclic = |params, source: Source| {
         let secret = mdpc::generate(backend, params, source).map_err(no_randomness)?;
         lap("sampling, inversion and products");
-        Ok((secret.public_key().clone(), secret))
+        Ok::<_, Error>((secret.public_key().clone(), secret))
     };
     Ok(match scheme.0 {
         Code::MdpcMcEliece(params) => {

@@ -187,7 +187,13 @@ impl FromStr for Scheme {
         let (name, list) = text.split_once(':').map_or((&*text, None), |(a, b)| (a, Some(b)));
         let set = SETS.iter().find(|(set, _)| *set == name).map(|&(_, code)| Self(code));
         let like = set.or(Self::all().find(|scheme| scheme.family() == name));
-        let like = like.ok_or(Error::UnknownScheme { name: Name::new(name.as_bytes()) })?;
+        let like = like.ok_or_else(|| {
+            // A secret may have a colon in it, but no list of parameters after that.
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"=,".contains(&byte);
+            let is_list = list.is_some_and(|list| list.contains('=') && list.bytes().all(is_plain));
+            let name = if is_list { name } else { &text };
+            Error::UnknownScheme { name: Name::new(name.as_bytes()) }
+        })?;
 
         let mut given = Given::default();
         for list in set.map(Self::parameters).as_deref().into_iter().chain(list) {

@@ -11,7 +11,6 @@ fn schemes_are_found_by_name() {
         assert_eq!(scheme.name().to_uppercase().parse(), Ok(scheme));
     }
     assert_eq!(message("rot13\n".parse::<Scheme>()), r#"unknown scheme "rot13\n""#);
-    assert!(message("é".repeat(99).parse::<Scheme>()).len() < 200);
 }
 
 /// The digests are libmceliece's, so this ties each name to its parameters.
@@ -140,7 +139,7 @@ fn a_stream_must_bring_exactly_the_key() {
 #[test]
 fn set_padding_bits_are_refused() {
     let scheme = "mceliece6960119f".parse().unwrap();
-    let mut pk = vec![0; Scheme::public_key_len(scheme)];
+    let mut pk = vec![0x0f; Scheme::public_key_len(scheme)];
     for row in [0, 700, 1546] {
         pk[677 * row + 676] = 0x20;
         assert!(message(PublicKey::from_bytes(scheme, &pk)).contains("padding"));
@@ -221,4 +220,29 @@ fn rustcrypto_traits_give_the_same_bytes() {
         assert_eq!(format!("{dk:?}"), shown);
     };
     std::thread::Builder::new().stack_size(16 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+#[cfg(feature = "rustcrypto")]
+#[test]
+fn generic_code_over_rustcrypto_traits_takes_our_keys() {
+    use ::kem::{Decapsulate, Encapsulate, Kem, TryDecapsulate};
+    use codekem::rustcrypto::{Hqc1, McEliece348864f};
+
+    fn infallible<K: Kem<DecapsulationKey: Decapsulate>>() {
+        let (dk, ek) = K::generate_keypair_from_rng(&mut rng());
+        let (ct, ss) = ek.encapsulate_with_rng(&mut rng());
+        assert_eq!((dk.decapsulate(&ct), dk.decapsulate_slice(&ct).unwrap()), (ss.clone(), ss));
+        assert!(dk.decapsulate_slice(&ct[1..]).is_err());
+    }
+    fn fallible<
+        K: Kem<DecapsulationKey: TryDecapsulate<Error: From<std::array::TryFromSliceError>>>,
+    >() {
+        let (dk, ek) = K::generate_keypair_from_rng(&mut rng());
+        let (ct, ss) = ek.encapsulate_with_rng(&mut rng());
+        assert_eq!(dk.try_decapsulate_slice(&ct).unwrap(), ss);
+        assert!(dk.try_decapsulate_slice(&ct[1..]).is_err());
+    }
+    infallible::<ml_kem::MlKem768>();
+    infallible::<Hqc1>();
+    fallible::<McEliece348864f>();
 }

@@ -1,6 +1,7 @@
 //! The public interface, as its users meet it.
 
 mod batch;
+mod degenerate;
 mod frozen;
 mod kem;
 mod pitfalls;
@@ -8,6 +9,7 @@ mod quasi_cyclic;
 #[cfg(feature = "research")]
 mod research;
 mod sealing;
+mod secrets_in_errors;
 
 use codekem::Scheme;
 use rand::{SeedableRng, rngs::StdRng};

@@ -1,4 +1,5 @@
-//! Guards that hold for every family alike. `docs/pitfalls.md` lists them with the others.
+//! Guards that hold for every family alike. `docs/internals/pitfalls.md` lists them with the
+//! others.
 
 use crate::{SMALL, message, rng};
 use codekem::kem::{self, Buffers, Encapsulator, PreparedKey, SecretKey, SharedSecret};

@@ -27,7 +27,7 @@ fn every_scheme_seals_and_opens_through_its_stored_forms() {
     }
 }
 
-/// Follows `docs/formats.md`, with none of the library's hybrid code.
+/// Follows `docs/reference/formats.md`, with none of the library's hybrid code.
 #[test]
 fn the_documented_format_is_the_real_one() {
     use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit};

@@ -1,6 +1,6 @@
-//! A driver for the Patterson coprocessor that `docs/coprocessor.md` describes. It needs neither
-//! `std` nor an allocator. **It is for research:** only the core's own commands take a fixed time,
-//! and the driver does not wipe its stack.
+//! A driver for the Patterson coprocessor that `docs/reference/coprocessor.md` describes. It needs
+//! neither `std` nor an allocator. **It is for research:** only the core's own commands take a
+//! fixed time, and the driver does not wipe its stack.
 //!
 //! A polynomial is its coefficients, constant term first. A word or an error is n bits, low bit
 //! first, with zero padding.

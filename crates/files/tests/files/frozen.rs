@@ -70,3 +70,16 @@ fn the_protected_key_opens_the_file_with_its_passphrase_alone() {
     identities.read("plain", KEY).unwrap();
     assert_eq!(decrypt(&identities, FILE).unwrap(), PLAINTEXT);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_opens_with_its_file_and_its_link() {
+    use codekem_files::archive::{self, Quiet};
+    let (folder, back) = (
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1-folder"),
+        tempfile::tempdir().unwrap(),
+    );
+    archive::decrypt(&read(HQC_KEY, ""), folder, &back, &Quiet).unwrap();
+    assert!(back.path().join("link").is_symlink());
+    assert_eq!(std::fs::read(back.path().join("link")).unwrap(), PLAINTEXT);
+}

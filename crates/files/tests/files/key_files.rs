@@ -56,14 +56,114 @@ fn secret_keys_are_found_however_they_were_saved() {
     }
 }
 
+const SSH: &str =
+    "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm";
+const X25519: &str = "age1pyqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq8r66x";
+
+/// The line and the comment of each key in a file.
+fn listed(file: &str) -> Result<Vec<(u64, Option<String>)>, String> {
+    let description = inspect("f", file.as_bytes()).map_err(|error| error.to_string())?;
+    let json: serde_json::Value = serde_json::from_str(&description.to_json()).unwrap();
+    let keys = json["keys"].as_array().unwrap().iter();
+    Ok(keys
+        .map(|it| (it["line"].as_u64().unwrap(), it["comment"].as_str().map(Into::into)))
+        .collect())
+}
+
+/// One key of each shape.
+fn samples() -> [String; 4] {
+    let ours = codekem::Identity::from_seed(codekem::Scheme::DEFAULT, &[1; 32]);
+    [
+        SSH.into(),
+        X25519.into(),
+        recipient_line(ours.expand().recipient()),
+        identity_line(&ours).to_string(),
+    ]
+}
+
 #[test]
-fn ssh_keys_may_be_wrapped_and_have_comments() {
-    let base64 = "AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm";
-    let plain = inspect("key", format!("ssh-ed25519 {base64}").as_bytes()).unwrap();
-    let file = format!("ssh-ed25519 {base64} a-1 b\nssh-ed25519 {} c", wrapped(base64, 40, "\n"));
-    assert_eq!(inspect("key", file.as_bytes()).unwrap(), format!("{plain}\n{plain}"));
-    for stray_line in [" comment\nword", "\nword"] {
-        assert!(inspect("key", format!("ssh-ed25519 {base64}{stray_line}").as_bytes()).is_err());
+fn a_pasted_key_may_have_a_name_or_punctuation_around_it() {
+    for key in samples() {
+        let (start, end) = key.split_at(40);
+        for (file, comment) in [
+            (format!("{key} Alice"), Some("Alice")),
+            (
+                format!("{key}\tJean-Luc (storage1) <jl@example.org>"),
+                Some("Jean-Luc (storage1) <jl@example.org>"),
+            ),
+            (format!("{start}\n{end} ssh-rsa-laptop"), Some("ssh-rsa-laptop")),
+            (format!("{key} age1@host"), Some("age1@host")),
+            (format!("{key} ssh-ed25519"), Some("ssh-ed25519")),
+            (format!("{key} # Zoë"), Some("Zoë")),
+            (format!("{key}."), None),
+            (format!("“{key}”,"), None),
+            (format!("`{key}`\u{a0}"), None),
+            (format!("\u{200b}{start}\u{200b}{end}\u{200b}"), None),
+            (format!("> {start}\n> {end}"), None),
+        ] {
+            assert_eq!(listed(&file), Ok(vec![(1, comment.map(Into::into))]), "{comment:?}");
+        }
+        let error = listed(&format!("Alice: {key}")).unwrap_err();
+        assert!(error.starts_with("f, line 1: other text comes before the key"), "{error}");
+        assert!(listed(&format!("{key}\nAlice")).unwrap_err().starts_with("f, line 2: neither"));
+    }
+}
+
+#[test]
+fn everyone_is_listed_or_the_line_is_named() {
+    let public = &samples()[..3];
+    for (first, second) in public.iter().flat_map(|a| public.iter().map(move |b| (a, b))) {
+        for between in [" ", ",", "\n", " alice\n", "\n# struck out: ", "\n#", "\n# "] {
+            let count = listed(&format!("\n{first}{between}{second} bob")).unwrap().len();
+            assert_eq!(count, if between.contains('#') { 1 } else { 2 });
+        }
+        for between in ["", " alice@host", " alice@host ", " # Alice", " # Alice ", "#"] {
+            let error = listed(&format!("\n{first}{between}{second} bob")).unwrap_err();
+            assert!(
+                error.starts_with("f, line 2: ") && error.contains("a line of its own"),
+                "{error}"
+            );
+        }
+        for comment in ["# Alice", "# Alice ", "# \"Alice\"", "######", "# ====", "# sha: q83vEjR="]
+        {
+            let error = listed(&format!("{first}\n{comment}{second}")).unwrap_err();
+            assert!(error.starts_with("f, line 2: a comment holds a public key"), "{error}");
+        }
+    }
+    assert!(listed(&format!("{X25519} {}", &X25519[1..])).is_err());
+    // As age-keygen and its users write it.
+    let secret = &samples()[3];
+    assert!(listed(&format!("# mine is {X25519}\n# was {secret}\n{secret} # {X25519}")).is_ok());
+    let protected = include_str!("../fixtures/v1-protected.key");
+    for file in [format!("{protected}{secret}"), format!("{secret}\n{protected}")] {
+        let error = Identities::default().read("f", file.as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("a file of its own"), "{error}");
+    }
+}
+
+#[test]
+fn a_typo_in_a_copy_from_paper_is_located() {
+    let line = &samples()[3];
+    let (prefix, data) = line.split_at(20);
+    let rows = data.as_bytes().chunks(20).map(|row| wrapped(str::from_utf8(row).unwrap(), 4, " "));
+    let paper: Vec<String> = [prefix.into()].into_iter().chain(rows).collect();
+    let typed = |edit: fn(&mut String)| {
+        let mut rows = paper.clone();
+        edit(&mut rows[2]);
+        listed(&rows.join("\n"))
+            .map_err(|error| error.replace("f, line 1: the key is mistyped or incomplete: ", ""))
+    };
+    assert!(typed(|_| {}).is_ok());
+    assert!(!paper[2][5..9].contains('7'));
+    for (edit, expected) in [
+        ((|row| row.replace_range(6..7, "7")) as fn(&mut String), "check column 7 of line 3"),
+        (|row| row.replace_range(6..7, "O"), "no key has the character at column 7 of line 3"),
+        (|row| row.replace_range(6..7, "1"), "no key has the character at column 7 of line 3"),
+        (|row| row.replace_range(6..8, "77"), "check column 7 of line 3 and column 8 of line 3"),
+        (|row| row.insert(6, '7'), "there is one character too many at column 7 of line 3"),
+        (|row| _ = row.remove(6), "a character is missing before column 7 of line 3"),
+    ] {
+        assert_eq!(typed(edit).unwrap_err(), expected);
     }
 }
 
@@ -95,6 +195,10 @@ fn faults_are_named_with_their_line_and_never_quoted() {
 
 #[test]
 fn an_endless_key_file_is_refused() {
-    let error = Recipients::default().read("f", std::io::repeat(b'#')).unwrap_err();
+    let refusal =
+        |byte| Recipients::default().read("f", std::io::repeat(byte)).unwrap_err().to_string();
+    assert_eq!(refusal(b'#'), "f: over the limit of 16 MiB in a line");
+    let comments = format!("#{}\n", " ".repeat(1 << 20)).repeat(129);
+    let error = Recipients::default().read("f", comments.as_bytes()).unwrap_err();
     assert_eq!(error.to_string(), "f: over the limit of 128 MiB in a key file");
 }

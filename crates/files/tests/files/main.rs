@@ -1,7 +1,10 @@
 //! The files crate, through its public interface.
 
+mod degenerate;
+mod disk;
 mod frozen;
 mod key_files;
+mod reader;
 mod streams;
 mod testkit;
 

@@ -35,6 +35,7 @@ fn lengths_around_every_boundary_agree_with_the_age_crate() {
     for len in (0..=13).flat_map(|n| (n * CHUNK).saturating_sub(1)..=n * CHUNK + 1) {
         let plaintext = sample(len);
         let ours = encrypt(&recipients, &plaintext, Format::Binary);
+        assert_eq!(identities.verify(&ours[..]).unwrap(), len as u64);
         assert!(age::decrypt(&key, &ours).unwrap() == plaintext, "{len}");
         let theirs = age::encrypt(&key.to_public(), &plaintext).unwrap();
         assert!(decrypt(&identities, &theirs).unwrap() == plaintext, "{len}");
@@ -125,6 +126,34 @@ fn armor_survives_being_saved_as_text() {
     let text = text.replace('\n', "\r\n");
     for file in [format!("\u{feff}\r\n{text}").into_bytes(), utf16(&text, u16::to_le_bytes)] {
         assert_eq!(decrypt(&identities, &file).unwrap(), b"text");
+    }
+}
+
+#[test]
+fn armor_survives_a_mail_or_names_what_did_it_harm() {
+    let (recipients, identities) = pair(identity(1));
+    let text = String::from_utf8(encrypt(&recipients, b"text", Format::Armored)).unwrap();
+    let indented = |by: &str| text.lines().map(|line| format!("{by}{line}\n")).collect::<String>();
+    for file in [
+        indented("    "),
+        indented("\t").trim_start().into(),
+        indented("> > "),
+        text.replace('\n', "  \n"),
+        format!("{text}-- \nBob"),
+        format!("{text}\nRegards,\nBob\n"),
+    ] {
+        assert_eq!(decrypt(&identities, file.as_bytes()).unwrap(), b"text");
+    }
+    for (file, cause) in [
+        (format!("Dear Alice,\n\n{text}"), "line 3: other text comes before the armor"),
+        (format!("{text}Bob"), "with no empty line between"),
+        (format!("{text}\n{text}"), "a second encrypted file follows"),
+        (text.replace('\n', " \n").replacen(" \n", "\n", 1), "line 2: it ends in white space"),
+        (text.replace('\n', "\n\n"), "line 2: it is empty"),
+        (text.replace('\n', " "), "its line breaks were lost"),
+    ] {
+        let error = decrypt(&identities, file.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Many operations under one key, up to 256 at a time with one in each lane.
 
-use super::{Error, Params, SessionKey, fixed_weight, specialise};
+use super::keys::{Ciphertext, SecretKey};
+use super::{Error, Params, SessionKey, domain, fixed_weight, specialise};
 use crate::decode::{Decoder, Word, batch_blocks};
 use codekem_arch::ct::{self, Mask};
 use codekem_arch::{Backend, Block, Lanes, Scratch, dispatch, scrubbed};
@@ -116,11 +117,13 @@ fn encode<L: Lanes>(
             .each_mut()
             .map(|blocks| &mut bytemuck::cast_slice_mut(blocks)[..params.ciphertext_len()]);
         if params.confirmed {
-            for (ciphertext, digest) in ciphertexts.iter_mut().zip(hash(|i| [&[2], error(i)])) {
+            for (ciphertext, digest) in
+                ciphertexts.iter_mut().zip(hash(|i| [&[domain::CONFIRMATION], error(i)]))
+            {
                 ciphertext[params.syndrome_len()..].copy_from_slice(&digest);
             }
         }
-        let keys = hash(|i| [&[1], error(i), ciphertexts[i]]);
+        let keys = hash(|i| [&[domain::SESSION_KEY], error(i), ciphertexts[i]]);
         for (ciphertext, key) in ciphertexts.into_iter().zip(&keys).take(errors.len()) {
             ct::declassify(ciphertext);
             emit(ciphertext, key);
@@ -158,8 +161,7 @@ fn decode<L: Lanes, const M: usize>(
     scratch: Scratch,
     emit: &mut dyn FnMut(&SessionKey),
 ) {
-    let (secret_key, weights) = prepared.split_at(params.secret_key_len());
-    let [.., control, s] = params.secret_key_ranges().map(|range| &secret_key[range]);
+    let (SecretKey { control, s, .. }, weights) = SecretKey::with_weights(params, prepared);
     let decoder = Decoder::<M> { n: params.n, t: params.t, control, weights };
     let mut locators = decoder.locators(l, ciphertexts, scratch);
 
@@ -171,15 +173,17 @@ fn decode<L: Lanes, const M: usize>(
             valid[i] = decoder.error(l, &mut locators, WAYS * group + i, &mut errors[i]);
         }
         if params.confirmed {
-            for (i, digest) in hash(|i| [&[2], bytes(params, &errors[i])]).iter().enumerate() {
-                let c1 = &ciphertext(i)[params.syndrome_len()..];
+            for (i, digest) in
+                hash(|i| [&[domain::CONFIRMATION], bytes(params, &errors[i])]).iter().enumerate()
+            {
+                let Ciphertext { c1, .. } = Ciphertext::new(params, ciphertext(i));
                 valid[i] = valid[i] & Mask::equal_bytes(digest, c1);
             }
         }
         for (error, valid) in errors.iter_mut().zip(valid) {
             (!valid).copy(&mut bytemuck::cast_slice_mut(error)[..s.len()], s);
         }
-        let domains: [_; WAYS] = from_fn(|i| [valid[i].word() as u8 & 1]);
+        let domains: [_; WAYS] = from_fn(|i| [domain::session_key(valid[i])]);
         let keys = hash(|i| [&domains[i], bytes(params, &errors[i]), ciphertext(i)]);
         keys[..ciphertexts.len()].iter().for_each(&mut *emit);
     }

@@ -1,7 +1,8 @@
 //! Decap (§8.6), from a secret key's bytes or from a prepared key.
 
+use super::keys::{Ciphertext, SecretKey};
 use super::params::MAX_T;
-use super::{Error, Params, SessionKey, hash, padding, read_elements, specialise};
+use super::{Error, Params, SessionKey, domain, hash, padding, read_elements, specialise};
 use crate::decode::{Decoder, Word, with_weights};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Backend, Block, Lanes, scrubbed};
@@ -10,35 +11,41 @@ use codekem_arch::{Backend, Block, Lanes, scrubbed};
 const DECODING_STACK: usize = 26 << 10;
 const FULL_STACK: usize = DECODING_STACK + (14 << 10);
 
-/// The session key of `ciphertext`, or the rejection key if it is not a valid one.
+/// Checks the padding bits of a ciphertext.
+pub fn check_ciphertext(params: &Params, ciphertext: &[u8]) -> Result<(), Error> {
+    let Ciphertext { c0, .. } = Ciphertext::new(params, ciphertext);
+    match c0[c0.len() - 1] & padding(params.rows()) {
+        0 => Ok(()),
+        _ => Err(Error::Padding),
+    }
+}
+
+/// Decap, for a ciphertext that passed [`check_ciphertext`]. One that is not valid gets the
+/// rejection key, in the same time.
 pub fn decapsulate(
     backend: Backend,
     params: &Params,
     secret_key: &[u8],
     ciphertext: &[u8],
-) -> Result<SessionKey, Error> {
-    check_ciphertext(params, ciphertext)?;
-    Ok(scrubbed::<FULL_STACK, _>(|| {
-        specialise!(backend, params, |l, M| with_key_weights::<_, M, _>(
-            l,
-            params,
-            secret_key,
-            |weights| { session_key::<_, M>(l, params, secret_key, weights, ciphertext) }
-        ))
-    }))
+    session_key: &mut SessionKey,
+) {
+    let key = SecretKey::new(params, secret_key);
+    scrubbed::<FULL_STACK, _>(|| {
+        specialise!(backend, params, |l, M| with_key_weights::<_, M>(l, params, &key, |weights| {
+            *session_key = decap::<_, M>(l, params, &key, weights, ciphertext)
+        }))
+    })
 }
 
 /// Does the part of decapsulation that depends on the key alone.
 pub fn prepare(backend: Backend, params: &Params, secret_key: &[u8], prepared: &mut [u8]) {
-    let (key, rest) = prepared.split_at_mut(params.secret_key_len());
+    let key = SecretKey::new(params, secret_key);
+    let (copy, weights_out) = prepared.split_at_mut(params.secret_key_len());
     scrubbed::<FULL_STACK, _>(|| {
-        key.copy_from_slice(secret_key);
-        specialise!(backend, params, |l, M| with_key_weights::<_, M, _>(
-            l,
-            params,
-            secret_key,
-            |weights| { rest.copy_from_slice(weights) }
-        ))
+        copy.copy_from_slice(secret_key);
+        specialise!(backend, params, |l, M| with_key_weights::<_, M>(l, params, &key, |weights| {
+            weights_out.copy_from_slice(weights)
+        }))
     })
 }
 
@@ -48,63 +55,53 @@ pub fn decapsulate_prepared(
     params: &Params,
     prepared: &[u8],
     ciphertext: &[u8],
-) -> Result<SessionKey, Error> {
-    check_ciphertext(params, ciphertext)?;
-    let (secret_key, weights) = prepared.split_at(params.secret_key_len());
-    Ok(scrubbed::<DECODING_STACK, _>(|| {
-        specialise!(backend, params, |l, M| session_key::<_, M>(
-            l, params, secret_key, weights, ciphertext
-        ))
-    }))
+    session_key: &mut SessionKey,
+) {
+    let (key, weights) = SecretKey::with_weights(params, prepared);
+    scrubbed::<DECODING_STACK, _>(|| {
+        *session_key =
+            specialise!(backend, params, |l, M| decap::<_, M>(l, params, &key, weights, ciphertext))
+    })
 }
 
-/// Checks the padding bits of a ciphertext.
-pub fn check_ciphertext(params: &Params, ciphertext: &[u8]) -> Result<(), Error> {
-    assert_eq!(ciphertext.len(), params.ciphertext_len());
-    match ciphertext[params.syndrome_len() - 1] & padding(params.rows()) {
-        0 => Ok(()),
-        _ => Err(Error::Padding),
-    }
-}
-
+/// Gives `then` the decoder's weights, which come from g.
 #[inline(never)]
-fn with_key_weights<L: Lanes, const M: usize, R>(
+fn with_key_weights<L: Lanes, const M: usize>(
     l: L,
     params: &Params,
-    secret_key: &[u8],
-    then: impl FnOnce(&[u8]) -> R,
-) -> R {
-    assert_eq!(secret_key.len(), params.secret_key_len());
-    let [_, _, g_at, _, _] = params.secret_key_ranges();
+    key: &SecretKey,
+    then: impl FnOnce(&[u8]),
+) {
     let g = &mut [1; MAX_T + 1][..=params.t];
-    read_elements(M, &secret_key[g_at], g);
-    with_weights::<L, M, R>(l, g, then)
+    read_elements(M, key.g, g);
+    with_weights::<L, M, _>(l, g, then)
 }
 
 #[inline(never)]
-fn session_key<L: Lanes, const M: usize>(
+fn decap<L: Lanes, const M: usize>(
     l: L,
     params: &Params,
-    secret_key: &[u8],
+    key: &SecretKey,
     weights: &[u8],
     ciphertext: &[u8],
 ) -> SessionKey {
-    let [_, _, _, control_at, s_at] = params.secret_key_ranges();
-    let (control, s) = (&secret_key[control_at], &secret_key[s_at]);
-    let (c0, c1) = ciphertext.split_at(params.syndrome_len());
+    let Ciphertext { c0, c1 } = Ciphertext::new(params, ciphertext);
 
-    // Decode (§7.4): as the matrix is (I | T), the word (C₀, 0) has the error's syndrome.
+    // e = Decode(C₀) (§7.4). As the matrix is (I | T), the word (C₀, 0) has the syndrome of e.
     let mut word: Word = [Block::ZERO; _];
     bytemuck::cast_slice_mut(&mut word)[..c0.len()].copy_from_slice(c0);
-    let decoder = Decoder::<M> { n: params.n, t: params.t, control, weights };
-    let (decoded, weight) = decoder.decode(l, &mut word);
-    let error = &mut bytemuck::cast_slice_mut(&mut word)[..params.word_len()];
+    let decoder = Decoder::<M> { n: params.n, t: params.t, control: key.control, weights };
+    let (is_decoded, weight) = decoder.decode(l, &mut word);
+    let e = &mut bytemuck::cast_slice_mut(&mut word)[..params.word_len()];
+    let mut is_valid = is_decoded & Mask::equal(weight, params.t as u64);
 
-    // The specification hashes s here if decoding failed, but then rejects whatever the hash is.
-    let mut valid = decoded & Mask::equal(weight, params.t as u64);
+    // In the `pc` sets, C₁ must be H(2, e). The specification hashes s here if decoding failed,
+    // but then rejects whatever the hash is.
     if params.confirmed {
-        valid = valid & Mask::equal_bytes(&hash(2, &[error]), c1);
+        is_valid = is_valid & Mask::equal_bytes(&hash(domain::CONFIRMATION, &[e]), c1);
     }
-    (!valid).copy(error, s);
-    hash(valid.word() as u8 & 1, &[error, ciphertext])
+
+    // K = H(1, e, C) if C is valid, and otherwise H(0, s, C).
+    (!is_valid).copy(e, key.s);
+    hash(domain::session_key(is_valid), &[e, ciphertext])
 }

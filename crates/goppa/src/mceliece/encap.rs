@@ -1,7 +1,7 @@
 //! Encap (§8.5), with the public key whole or in pieces.
 
 use super::params::{MAX_N, MAX_ROWS};
-use super::{Error, Params, SessionKey, fixed_weight, hash, padding};
+use super::{Error, Params, SessionKey, domain, fixed_weight, hash, padding};
 use crate::decode::Word;
 use codekem_arch::{Backend, Block, ct, dispatch, scrubbed, wipe};
 use codekem_math::matrix::{add_row_parities, parity};
@@ -26,19 +26,21 @@ fn check_padding(params: &Params, start: usize, piece: &[u8]) -> Result<(), Erro
     Ok(())
 }
 
-/// Writes a ciphertext for a key that passed [`check_public_key`], and returns its session key.
+/// Writes a ciphertext for a key that passed [`check_public_key`], and its session key.
 pub fn encapsulate<R: TryCryptoRng + ?Sized>(
     backend: Backend,
     params: &Params,
     public_key: &[u8],
     rng: &mut R,
     ciphertext: &mut [u8],
-) -> Result<SessionKey, Error> {
+    session_key: &mut SessionKey,
+) -> Result<(), Error> {
     scrubbed::<{ 2 * STACK }, _>(|| {
         let mut state = Encapsulator::blank(backend, params);
-        state.start(rng)?;
-        state.absorb(public_key);
-        Ok(state.output(ciphertext))
+        state.sample_error(rng)?;
+        state.encode(public_key);
+        state.confirm_and_hash(ciphertext, session_key);
+        Ok(())
     })
 }
 
@@ -63,7 +65,7 @@ impl Encapsulator {
         rng: &mut R,
     ) -> Result<Self, Error> {
         let mut state = Self::blank(backend, params);
-        scrubbed::<STACK, _>(|| state.start(rng))?;
+        scrubbed::<STACK, _>(|| state.sample_error(rng))?;
         Ok(state)
     }
 
@@ -75,13 +77,13 @@ impl Encapsulator {
     /// Takes the next piece of the public key, or none of it if its padding is wrong.
     pub fn update(&mut self, piece: &[u8]) -> Result<(), Error> {
         check_padding(&self.params, self.absorbed, piece)?;
-        scrubbed::<{ STACK / 4 }, _>(|| self.absorb(piece));
+        scrubbed::<{ STACK / 4 }, _>(|| self.encode(piece));
         Ok(())
     }
 
-    /// Writes the ciphertext and returns the session key, once the whole key has been taken.
-    pub fn finish(&self, ciphertext: &mut [u8]) -> SessionKey {
-        scrubbed::<STACK, _>(|| self.output(ciphertext))
+    /// Writes the ciphertext and the session key, once the whole key has been taken.
+    pub fn finish(&self, ciphertext: &mut [u8], session_key: &mut SessionKey) {
+        scrubbed::<STACK, _>(|| self.confirm_and_hash(ciphertext, session_key))
     }
 
     fn blank(backend: Backend, params: &Params) -> Self {
@@ -89,7 +91,8 @@ impl Encapsulator {
         Self { backend, params: *params, error, tail, syndrome, absorbed: 0 }
     }
 
-    fn start<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
+    /// e = FixedWeight(). It is cut in two, for the two halves of the matrix (I | T).
+    fn sample_error<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
         let params = &self.params;
         fixed_weight::sample(self.backend, params, &mut self.error, &mut |bytes| {
             rng.try_fill_bytes(bytes).map_err(|_| Error::Randomness)
@@ -112,8 +115,8 @@ impl Encapsulator {
         Ok(())
     }
 
-    /// Encode (§7.3), for the rows and parts of rows in `piece`.
-    fn absorb(&mut self, mut piece: &[u8]) {
+    /// C₀ = Encode(e, T) (§7.3), for the rows and parts of rows in `piece`.
+    fn encode(&mut self, mut piece: &[u8]) {
         assert!(piece.len() <= self.params.public_key_len() - self.absorbed);
         let len = self.params.row_len();
         let tail = &self.tail[..len];
@@ -137,7 +140,8 @@ impl Encapsulator {
         }
     }
 
-    fn output(&self, ciphertext: &mut [u8]) -> SessionKey {
+    /// C₁ = H(2, e) in the `pc` sets, and K = H(1, e, C).
+    fn confirm_and_hash(&self, ciphertext: &mut [u8], session_key: &mut SessionKey) {
         let params = &self.params;
         assert_eq!(
             (self.absorbed, ciphertext.len()),
@@ -147,10 +151,10 @@ impl Encapsulator {
         let (c0, c1) = ciphertext.split_at_mut(params.syndrome_len());
         c0.copy_from_slice(&self.syndrome[..c0.len()]);
         if params.confirmed {
-            c1.copy_from_slice(&hash(2, &[error]));
+            c1.copy_from_slice(&hash(domain::CONFIRMATION, &[error]));
         }
         ct::declassify(ciphertext);
-        hash(1, &[error, ciphertext])
+        *session_key = hash(domain::SESSION_KEY, &[error, ciphertext]);
     }
 }
 

@@ -1,5 +1,6 @@
 //! SeededKeyGen (§8.3).
 
+use super::keys::SecretKey;
 use super::params::MAX_T;
 use super::{Params, Seed, specialise};
 use crate::parity_check::{self, Pivots};
@@ -33,11 +34,19 @@ pub fn generate(
     let scratch = &mut scratch[..params.scratch_len()];
     scrubbed::<STACK, _>(|| {
         let mut delta = *seed;
-        while specialise!(backend, params, |l, M| {
-            attempt::<_, M>(l, params, &mut delta, public_key, secret_key, Scratch::new(scratch))
-        })
-        .is_none()
-        {}
+        let mut try_once = || {
+            specialise!(backend, params, |l, M| {
+                attempt::<_, M>(
+                    l,
+                    params,
+                    &mut delta,
+                    public_key,
+                    secret_key,
+                    Scratch::new(scratch),
+                )
+            })
+        };
+        while try_once().is_none() {}
     });
     wipe(scratch);
     ct::declassify(public_key);
@@ -55,14 +64,14 @@ fn attempt<L: Lanes, const M: usize>(
     secret_key: &mut [u8],
     mut scratch: Scratch,
 ) -> Option<()> {
-    let [seed_at, selection_at, g_at, control_at, s_at] = params.secret_key_ranges();
+    let key = SecretKey::place(params, secret_key);
     let order: &mut [u16] = scratch.take(1 << M);
     let support: &mut [u16] = scratch.take(params.n);
 
     // Steps 1 to 6: the code.
-    secret_key[seed_at].copy_from_slice(delta);
+    key.delta.copy_from_slice(delta);
     let g = &mut [0; MAX_T + 1][..=params.t];
-    let drawn = Drawn { s: &mut secret_key[s_at], order, support, g };
+    let drawn = Drawn { s: key.s, order, support, g };
     seeded::draw::<L, M>(l, params.extension, delta, drawn, scratch.lend())?;
 
     // Step 7: MatGen.
@@ -77,10 +86,10 @@ fn attempt<L: Lanes, const M: usize>(
 
     // Step 9: both keys as bytes.
     matrix.write_columns(l, params.rows(), params.columns(), public_key);
-    secret_key[selection_at].copy_from_slice(&selection.to_le_bytes());
-    for (bytes, coefficient) in secret_key[g_at].as_chunks_mut().0.iter_mut().zip(g) {
+    key.selection.copy_from_slice(&selection.to_le_bytes());
+    for (bytes, coefficient) in key.g.as_chunks_mut().0.iter_mut().zip(g) {
         *bytes = coefficient.to_le_bytes();
     }
-    permutation::control_bits(l, order, &mut secret_key[control_at], scratch);
+    permutation::control_bits(l, order, key.control, scratch);
     Some(())
 }

@@ -9,6 +9,7 @@ mod decap;
 mod encap;
 mod fixed_weight;
 mod keygen;
+mod keys;
 mod params;
 
 pub use batch::{decapsulate_batch, encapsulate_batch};
@@ -32,6 +33,19 @@ pub enum Error {
     Padding,
     /// The source of randomness failed, or repeats itself.
     Randomness,
+}
+
+/// The first byte of each input of the hash function H.
+mod domain {
+    use codekem_arch::ct::Mask;
+
+    pub const SESSION_KEY: u8 = 1;
+    pub const CONFIRMATION: u8 = 2;
+
+    /// The specification's b: [`SESSION_KEY`], or 0 for a rejection.
+    pub fn session_key(is_valid: Mask) -> u8 {
+        is_valid.word() as u8 & SESSION_KEY
+    }
 }
 
 /// SHAKE256 of a domain byte and some strings (§9.1).

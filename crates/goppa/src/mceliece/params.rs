@@ -1,4 +1,4 @@
-//! The twenty parameter sets (§10), and the layout of their keys (§9.2).
+//! The twenty parameter sets (§10), and the sizes of their keys (§9.2).
 
 use crate::decode::weights_len;
 use crate::irreducible::{Extension, standard_extension};
@@ -95,16 +95,7 @@ impl Params {
     }
 
     /// The lengths of δ, c, g, α and s.
-    const fn secret_key_parts(&self) -> [usize; 5] {
+    pub(super) const fn secret_key_parts(&self) -> [usize; 5] {
         [32, 8, 2 * self.t, benes::control_len(self.m), self.word_len()]
-    }
-
-    /// Where δ, c, g, α and s lie in a secret key.
-    pub(super) fn secret_key_ranges(&self) -> [core::ops::Range<usize>; 5] {
-        let mut end = 0;
-        self.secret_key_parts().map(|len| {
-            end += len;
-            end - len..end
-        })
     }
 }

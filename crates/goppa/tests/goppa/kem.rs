@@ -1,16 +1,13 @@
 use crate::reference::{Field, Reference, pack};
-use crate::{SIZES, key_pair, params};
+use crate::{SIZES, decapsulate, decapsulate_prepared, encapsulate, key_pair, params, written};
 use codekem_arch::Backend;
-use codekem_goppa::mceliece::{
-    Encapsulator, Params, decapsulate, decapsulate_batch, decapsulate_prepared, encapsulate,
-    generate, prepare,
-};
+use codekem_goppa::mceliece::{Encapsulator, Params, decapsulate_batch, generate, prepare};
 use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
 use std::collections::HashSet;
 
 fn encap(backend: Backend, params: &Params, pk: &[u8], seed: u64) -> ([u8; 32], Vec<u8>) {
     let mut ct = vec![0; params.ciphertext_len()];
-    (encapsulate(backend, params, pk, &mut StdRng::seed_from_u64(seed), &mut ct).unwrap(), ct)
+    (encapsulate(backend, params, pk, &mut StdRng::seed_from_u64(seed), &mut ct), ct)
 }
 
 fn batch(backend: Backend, params: &Params, sk: &[u8], cts: &[&[u8]]) -> Vec<[u8; 32]> {
@@ -134,7 +131,10 @@ fn pieces_of_any_size_give_the_same_bytes() {
                     Encapsulator::new(backend, params, &mut StdRng::seed_from_u64(3)).unwrap();
                 pk.chunks(size).for_each(|piece| state.update(piece).unwrap());
                 let mut ct = vec![0; params.ciphertext_len()];
-                assert_eq!((state.finish(&mut ct), ct), encap(backend, params, &pk, 3));
+                assert_eq!(
+                    (written(|key| state.finish(&mut ct, key)), ct),
+                    encap(backend, params, &pk, 3)
+                );
             }
         }
     }
@@ -162,12 +162,9 @@ fn buffers_at_every_offset() {
         });
         generate(backend, params, &[3; 32], pk, sk, scratch);
         assert!(*pk == expected.0 && *sk == expected.1);
-        assert_eq!(
-            encapsulate(backend, params, pk, &mut StdRng::seed_from_u64(4), ct),
-            Ok(exchange.0)
-        );
+        assert_eq!(encapsulate(backend, params, pk, &mut StdRng::seed_from_u64(4), ct), exchange.0);
         prepare(backend, params, sk, prepared);
         assert_eq!(decapsulate(backend, params, sk, ct), Ok(exchange.0));
-        assert_eq!(decapsulate_prepared(backend, params, prepared, ct), Ok(exchange.0));
+        assert_eq!(decapsulate_prepared(backend, params, prepared, ct), exchange.0);
     }
 }

@@ -1,6 +1,6 @@
-use crate::{key_pair, params};
+use crate::{decapsulate, decapsulate_prepared, encapsulate, key_pair, params};
 use codekem_arch::Backend;
-use codekem_goppa::mceliece::{decapsulate, decapsulate_prepared, encapsulate, prepare};
+use codekem_goppa::mceliece::prepare;
 use codekem_kat::Drbg;
 use rand::Rng;
 use sha2::{Digest, Sha256};
@@ -14,14 +14,14 @@ fn digest(backend: Backend, name: &str) -> String {
         rng.fill_bytes(&mut delta);
         let (pk, sk) = key_pair(backend, params, &delta);
         let mut ct = vec![0; params.ciphertext_len()];
-        let ss = encapsulate(backend, params, &pk, &mut rng, &mut ct).unwrap();
+        let ss = encapsulate(backend, params, &pk, &mut rng, &mut ct);
         digest.update([&Sha256::digest(&pk)[..], &Sha256::digest(&sk), &ct, &ss].concat());
 
         let mut prepared = vec![0; params.prepared_key_len()];
         prepare(backend, params, &sk, &mut prepared);
         let decap = |ct: &[u8]| {
             let secret = decapsulate(backend, params, &sk, ct).unwrap();
-            assert_eq!(decapsulate_prepared(backend, params, &prepared, ct), Ok(secret));
+            assert_eq!(decapsulate_prepared(backend, params, &prepared, ct), secret);
             secret
         };
         assert_eq!(decap(&ct), ss, "{name} on {}", backend.name());

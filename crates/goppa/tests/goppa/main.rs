@@ -34,3 +34,34 @@ fn key_pair(backend: Backend, params: &Params, seed: &[u8; 32]) -> (Vec<u8>, Vec
     assert!(scratch.iter().all(|&byte| byte == 0), "scratch is left wiped");
     (pk, sk)
 }
+
+/// The session key that an operation writes.
+fn written(operation: impl FnOnce(&mut [u8; 32])) -> [u8; 32] {
+    let mut key = [0xaa; 32];
+    operation(&mut key);
+    key
+}
+
+fn encapsulate(
+    backend: Backend,
+    params: &Params,
+    pk: &[u8],
+    rng: &mut impl rand::CryptoRng,
+    ct: &mut [u8],
+) -> [u8; 32] {
+    written(|key| mceliece::encapsulate(backend, params, pk, rng, ct, key).unwrap())
+}
+
+fn decapsulate(
+    backend: Backend,
+    params: &Params,
+    sk: &[u8],
+    ct: &[u8],
+) -> Result<[u8; 32], mceliece::Error> {
+    mceliece::check_ciphertext(params, ct)?;
+    Ok(written(|key| mceliece::decapsulate(backend, params, sk, ct, key)))
+}
+
+fn decapsulate_prepared(backend: Backend, params: &Params, prepared: &[u8], ct: &[u8]) -> [u8; 32] {
+    written(|key| mceliece::decapsulate_prepared(backend, params, prepared, ct, key))
+}

@@ -86,3 +86,11 @@ fn a_damaged_checkpoint_or_another_jobs_is_refused() {
     job.swap(0, 1);
     assert!(is_other(&job, 0..30_000));
 }
+
+#[test]
+fn a_secret_read_as_a_result_is_not_repeated() {
+    for secret in ["3141592653589793ab", r#""3141592653589793ab""#] {
+        let error = Point::from_json(secret).unwrap_err();
+        assert_eq!(error.to_string(), "not a result of the lab: it is not a JSON object");
+    }
+}

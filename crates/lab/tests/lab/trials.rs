@@ -109,4 +109,6 @@ fn the_tuning_in_force_gives_the_same_experiment() {
         assert!(matches!(with_slope(decoder, slope), Err(Error::Parameters(_))), "{slope}");
     }
     assert_eq!(with_slope("Z", 0.1).unwrap_err(), Error::UnknownDecoder("Z".into()));
+    let secret = with_slope("ZZZZZZZZZZZZZZZZZZZZZZZZZZZZZZZZ", 0.1).unwrap_err();
+    assert_eq!(secret, Error::Parameters("there is no decoder with so long a name"));
 }

@@ -4,11 +4,13 @@
 //! on are zero.
 
 mod counters;
+mod element;
 mod factor;
 mod inversion;
 mod karatsuba;
 mod rotation;
 
+pub use element::Element;
 pub use factor::Factor;
 pub use inversion::Period;
 pub use rotation::{Rotation, Rotator};

@@ -1,109 +1,103 @@
-//! Encaps and Decaps (§2.2), with the hash functions H, K and L (§2.5).
+//! The KEM (§2.2): the Fujisaki-Okamoto transform of [`pke`], with implicit rejection.
+//!
+//! Each operation runs inside [`Scratch::on_stack`], which wipes whatever it leaves there.
 
-use super::{Params, SECRET_LEN, sample, stream};
-use crate::black_gray_flip::{self, Circulant};
+use super::keys::{Ciphertext, PreparedKey, SecretKey};
+use super::{Params, SECRET_LEN, Secret, hash, pke};
+use crate::black_gray_flip;
 use codekem_arch::ct::{self, Mask};
-use codekem_arch::{Backend, Block, Scratch, dispatch};
+use codekem_arch::{Backend, Scratch};
 use codekem_math::ring::Ring;
-use codekem_math::{sample::MAX_WEIGHT, sparse};
-use sha3::{Digest, Sha3_384};
 
-type Secret = [u8; SECRET_LEN];
+/// KeyGen. `seed` is that of (h₀, h₁), then σ.
+pub fn generate(
+    backend: Backend,
+    params: &Params,
+    seed: &[u8],
+    public_key: &mut [u8],
+    secret_key: &mut [u8],
+) {
+    assert_eq!(seed.len(), Params::SEED_LEN);
+    let (seed, sigma) = seed.split_at(SECRET_LEN);
+    let place = SecretKey::place(params, secret_key);
+    Scratch::on_stack(params.sparse_blocks(1), &mut |scratch| {
+        pke::sample_secret_key(
+            Ring::new(backend, params.r),
+            params,
+            seed,
+            place.h0,
+            place.h1,
+            scratch,
+        )
+    });
+    place.sigma.copy_from_slice(sigma);
+    self::public_key(backend, params, secret_key, public_key);
+}
 
-/// Writes a ciphertext and returns its secret.
+/// The rest of KeyGen, for a key that passed [`is_secret_key`](super::is_secret_key).
+pub fn public_key(backend: Backend, params: &Params, secret_key: &[u8], public_key: &mut [u8]) {
+    let (ring, key) = (Ring::new(backend, params.r), SecretKey::new(params, secret_key));
+    Scratch::on_stack(2 * ring.blocks() + Ring::inversion_blocks(params.r), &mut |scratch| {
+        public_key.copy_from_slice(pke::public_key(ring, params, &key, scratch).as_bytes());
+    });
+    ct::declassify(public_key);
+}
+
+/// Encaps. `randomness` starts with the message m.
 pub fn encapsulate(
     backend: Backend,
     params: &Params,
     public_key: &[u8],
     randomness: &[u8],
     ciphertext: &mut [u8],
-) -> Secret {
-    assert_eq!(
-        (public_key.len(), ciphertext.len()),
-        (params.public_key_len(), params.ciphertext_len())
-    );
-    let (ring, message) = (Ring::new(backend, params.r), &randomness[..SECRET_LEN]);
-    let mut secret = [0; SECRET_LEN];
+    secret: &mut Secret,
+) {
+    assert_eq!(public_key.len(), params.public_key_len());
+    let (ring, m) = (Ring::new(backend, params.r), &randomness[..SECRET_LEN]);
     let blocks = params.sparse_blocks(2) + ring.blocks() + Ring::product_blocks(params.r);
     Scratch::on_stack(blocks, &mut |mut scratch| {
-        let (c0, c1) = ciphertext.split_at_mut(params.public_key_len());
-        let [e0, e1] = error_of(ring, params, message, &mut scratch);
-        c1.copy_from_slice(&mask(message, ring, e0, e1));
-        ring.add_product(e0, e1, ring.read(public_key, &mut scratch), scratch);
-        c0.copy_from_slice(ring.bytes(e0));
+        // (e₀, e₁) = H(m)
+        let e = hash::h(ring, params, m, &mut scratch);
+
+        // c = (e₀ + e₁·h, m ⊕ L(e₀, e₁))
+        let c = Ciphertext::place(params, ciphertext);
+        c.c1.copy_from_slice(&xor(m, &hash::l(&e)));
+        c.c0.copy_from_slice(pke::encrypt(ring, public_key, e, scratch).as_bytes());
         ct::declassify(ciphertext);
-        secret = hash(message, ciphertext);
+
+        // K = K(m, c)
+        *secret = hash::k(m, ciphertext);
     });
-    secret
 }
 
-/// The secret of `ciphertext`, or the rejection secret if it is not a valid one.
-pub fn decapsulate(backend: Backend, params: &Params, loaded: &[u8], ciphertext: &[u8]) -> Secret {
-    assert_eq!(
-        (loaded.len(), ciphertext.len()),
-        (params.loaded_secret_key_len(), params.ciphertext_len())
-    );
-    let (secret_key, rotations) = loaded.split_at(params.secret_key_len());
-    let len = params.public_key_len();
-    let (sigma, (c0, c1)) = (&secret_key[2 * len..], ciphertext.split_at(len));
-    let h = [0, 1].map(|i| Circulant {
-        bytes: &secret_key[i * len..][..len],
-        rotations: &bytemuck::cast_slice(rotations)[i * params.d..][..params.d],
-    });
-
-    let (ring, mut secret) = (Ring::new(backend, params.r), [0; SECRET_LEN]);
+/// Decaps. A ciphertext that is not valid gets the rejection secret, in the same time.
+pub fn decapsulate(
+    backend: Backend,
+    params: &Params,
+    prepared: &[u8],
+    ciphertext: &[u8],
+    secret: &mut Secret,
+) {
+    let (key, c) = (PreparedKey::new(params, prepared), Ciphertext::new(params, ciphertext));
+    let ring = Ring::new(backend, params.r);
     let blocks = 3 * ring.blocks() + black_gray_flip::scratch_blocks(params.r, params.d);
     Scratch::on_stack(blocks, &mut |mut scratch| {
-        let [syndrome, e0, e1] = [(); 3].map(|()| ring.zero(&mut scratch));
-        let mut product = scratch.lend();
-        ring.add_product(
-            syndrome,
-            ring.read(c0, &mut product),
-            ring.read(h[0].bytes, &mut product),
-            product,
-        );
-        // A failure leaves zero, which H never gives.
-        black_gray_flip::decode(ring, h, params.threshold, syndrome, [e0, e1], scratch.lend());
+        // e′ = decoder(c₀·h₀, h₀, h₁). A failure leaves zero, which H never gives.
+        let e = pke::decrypt(ring, params, &key, c.c0, &mut scratch);
 
-        let mut message = mask(c1, ring, e0, e1);
-        let [again0, again1] = error_of(ring, params, &message, &mut scratch);
-        ring.add(again0, e0);
-        ring.add(again1, e1);
-        let malformed = u64::from(!Ring::has_clear_padding(params.r, c0));
-        Mask::nonzero(ring.weight(again0) | ring.weight(again1) | malformed)
-            .copy(&mut message, sigma);
-        secret = hash(&message, ciphertext);
+        // m′ = c₁ ⊕ L(e′)
+        let mut m = xor(c.c1, &hash::l(&e));
+
+        // c is valid if e′ = H(m′). No encapsulation sets a padding bit.
+        let is_padded = Mask::nonzero(u64::from(!Ring::has_clear_padding(params.r, c.c0)));
+        let is_valid = hash::h(ring, params, &m, &mut scratch).equals(&e) & !is_padded;
+
+        // K(m′, c) if so, and otherwise K(σ, c).
+        (!is_valid).copy(&mut m, key.sigma);
+        *secret = hash::k(&m, ciphertext);
     });
-    secret
 }
 
-/// H: the error (e₀, e₁) of a message.
-fn error_of<'a>(
-    ring: Ring,
-    params: &Params,
-    message: &[u8],
-    scratch: &mut Scratch<'a>,
-) -> [&'a mut [Block]; 2] {
-    let positions = &mut [0; MAX_WEIGHT][..params.t];
-    sample(ring.backend(), &mut stream(message), 2 * params.r, positions);
-    // e₁ starts at a whole block.
-    let gap = (ring.blocks() * Block::BITS - params.r) as u32;
-    for position in positions.iter_mut() {
-        *position += gap & !Mask::less((*position).into(), params.r as u64).word() as u32;
-    }
-    let error = scratch.take(params.sparse_blocks(2));
-    dispatch!(ring.backend(), |l| sparse::set_bits(l, positions, error));
-    error[..2 * ring.blocks()].split_at_mut(ring.blocks()).into()
-}
-
-/// `bytes` ⊕ L(e₀, e₁).
-fn mask(bytes: &[u8], ring: Ring, e0: &[Block], e1: &[Block]) -> Secret {
-    let digest = hash(ring.bytes(e0), ring.bytes(e1));
-    core::array::from_fn(|i| bytes[i] ^ digest[i])
-}
-
-/// K and L are both the start of SHA3-384.
-fn hash(first: &[u8], second: &[u8]) -> Secret {
-    let digest = Sha3_384::new().chain_update(first).chain_update(second).finalize();
-    core::array::from_fn(|i| digest[i])
+fn xor(a: &[u8], b: &Secret) -> Secret {
+    core::array::from_fn(|i| a[i] ^ b[i])
 }

@@ -1,80 +1,119 @@
-//! KeyGen, and the loaded form of a secret key.
+//! The parts of keys and ciphertexts, by name. No other module knows where they lie.
+//!
+//! `new` borrows the parts to read them, and `place` to write them.
 
-use super::{Params, SECRET_LEN, sample, stream};
-use codekem_arch::ct::{self, Mask};
+use super::Params;
+use crate::black_gray_flip::Circulant;
+use codekem_arch::ct::Mask;
 use codekem_arch::{Backend, Scratch, dispatch};
-use codekem_math::ring::{Ring, Rotation};
+use codekem_math::ring::{Element, Ring, Rotation};
 use codekem_math::{sample::MAX_WEIGHT, sparse};
 
-/// Writes the key pair of `seed`.
-pub fn generate(
-    backend: Backend,
-    params: &Params,
-    seed: &[u8],
-    public_key: &mut [u8],
-    secret_key: &mut [u8],
-) {
-    assert_eq!((seed.len(), secret_key.len()), (Params::SEED_LEN, params.secret_key_len()));
-    let (seed, sigma) = seed.split_at(SECRET_LEN);
-    let ring = Ring::new(backend, params.r);
-    let (blocks, sigma_out) = secret_key.split_at_mut(2 * params.public_key_len());
-    sigma_out.copy_from_slice(sigma);
-    Scratch::on_stack(params.sparse_blocks(1), &mut |mut scratch| {
-        let (mut stream, positions) = (stream(seed), &mut [0; MAX_WEIGHT][..params.d]);
-        for h in blocks.chunks_exact_mut(params.public_key_len()) {
-            sample(backend, &mut stream, params.r, positions);
-            h.copy_from_slice(ring.bytes(ring.sparse(positions, &mut scratch.lend())));
-        }
-    });
-    self::public_key(backend, params, secret_key, public_key);
-}
-
-/// Writes h = h₁ / h₀, for a key that passed [`is_secret_key`].
-pub fn public_key(backend: Backend, params: &Params, secret_key: &[u8], public_key: &mut [u8]) {
-    let (ring, len) = (Ring::new(backend, params.r), params.public_key_len());
-    Scratch::on_stack(2 * ring.blocks() + Ring::inversion_blocks(params.r), &mut |mut scratch| {
-        // An odd weight makes h₀ a unit, since 2 generates the units modulo r.
-        let (h0, inverse) = (ring.read(&secret_key[..len], &mut scratch), ring.zero(&mut scratch));
-        ring.invert(params.period, h0, inverse, scratch.lend());
-        let (h1, h) = (ring.read(&secret_key[len..][..len], &mut scratch), ring.zero(&mut scratch));
-        ring.add_product(h, h1, inverse, scratch);
-        public_key.copy_from_slice(ring.bytes(h));
-    });
-    ct::declassify(public_key);
-}
-
-/// Whether the padding bits are zero in a public key.
+/// Whether the padding bits are zero in a public key, which is the element h.
 pub fn has_clear_padding(params: &Params, public_key: &[u8]) -> bool {
     Ring::has_clear_padding(params.r, public_key)
 }
 
+/// h₀ ‖ h₁ ‖ σ.
+pub struct SecretKey<'a> {
+    pub h0: &'a [u8],
+    pub h1: &'a [u8],
+    /// The key of the rejection secrets.
+    pub sigma: &'a [u8],
+}
+
+pub struct SecretKeyPlace<'a> {
+    pub h0: &'a mut [u8],
+    pub h1: &'a mut [u8],
+    pub sigma: &'a mut [u8],
+}
+
+impl<'a> SecretKey<'a> {
+    pub fn new(params: &Params, bytes: &'a [u8]) -> Self {
+        assert_eq!(bytes.len(), params.secret_key_len());
+        let (h0, rest) = bytes.split_at(params.public_key_len());
+        let (h1, sigma) = rest.split_at(params.public_key_len());
+        Self { h0, h1, sigma }
+    }
+
+    pub fn place(params: &Params, bytes: &'a mut [u8]) -> SecretKeyPlace<'a> {
+        assert_eq!(bytes.len(), params.secret_key_len());
+        let (h0, rest) = bytes.split_at_mut(params.public_key_len());
+        let (h1, sigma) = rest.split_at_mut(params.public_key_len());
+        SecretKeyPlace { h0, h1, sigma }
+    }
+}
+
 /// Whether h₀ and h₁ have the right weight, and none of it in their padding.
 pub fn is_secret_key(params: &Params, secret_key: &[u8]) -> bool {
-    let sound = secret_key.chunks_exact(params.public_key_len()).fold(Mask::TRUE, |sound, h| {
-        let weight =
-            h.iter().fold(0u64, |weight, byte| weight.wrapping_add(byte.count_ones().into()));
+    let is_sound = |h: &[u8]| {
+        let weight = h.iter().fold(0u64, |sum, byte| sum.wrapping_add(byte.count_ones().into()));
         let padding = u64::from(h[h.len() - 1] >> (params.r % 8));
-        sound & Mask::equal(weight, params.d as u64) & !Mask::nonzero(padding)
-    });
+        Mask::equal(weight, params.d as u64) & !Mask::nonzero(padding)
+    };
+    let SecretKey { h0, h1, .. } = SecretKey::new(params, secret_key);
     // Every real key gives the same answer.
-    sound.declassify()
+    (is_sound(h0) & is_sound(h1)).declassify()
+}
+
+/// The secret key, then for each one of h₀ and of h₁ the rotation that the decoder makes for it.
+pub struct PreparedKey<'a> {
+    pub h: [Circulant<'a>; 2],
+    pub sigma: &'a [u8],
+}
+
+impl<'a> PreparedKey<'a> {
+    pub fn new(params: &Params, bytes: &'a [u8]) -> Self {
+        assert_eq!(bytes.len(), params.prepared_secret_key_len());
+        let (secret_key, rotations) = bytes.split_at(params.secret_key_len());
+        let SecretKey { h0, h1, sigma } = SecretKey::new(params, secret_key);
+        let (of_h0, of_h1) = bytemuck::cast_slice(rotations).split_at(params.d);
+        let h0 = Circulant { bytes: h0, rotations: of_h0 };
+        let h1 = Circulant { bytes: h1, rotations: of_h1 };
+        Self { h: [h0, h1], sigma }
+    }
 }
 
 /// Writes all that decapsulation needs, for a key that passed [`is_secret_key`].
-pub fn load_secret_key(backend: Backend, params: &Params, secret_key: &[u8], loaded: &mut [u8]) {
-    assert_eq!(loaded.len(), params.loaded_secret_key_len());
-    let (copy, rotations) = loaded.split_at_mut(params.secret_key_len());
+pub fn prepare_secret_key(backend: Backend, params: &Params, secret_key: &[u8], out: &mut [u8]) {
+    assert_eq!(out.len(), params.prepared_secret_key_len());
+    let (ring, key) = (Ring::new(backend, params.r), SecretKey::new(params, secret_key));
+    let (copy, rotations) = out.split_at_mut(params.secret_key_len());
     copy.copy_from_slice(secret_key);
-    let ring = Ring::new(backend, params.r);
     Scratch::on_stack(2 * ring.blocks(), &mut |mut scratch| {
         let rotations = bytemuck::cast_slice_mut::<_, Rotation>(rotations).chunks_mut(params.d);
-        for (h, rotations) in secret_key.chunks_exact(params.public_key_len()).zip(rotations) {
+        for (h, rotations) in [key.h0, key.h1].into_iter().zip(rotations) {
             let (mut scratch, positions) = (scratch.lend(), &mut [0; MAX_WEIGHT][..params.d]);
-            let h = ring.read(h, &mut scratch);
-            dispatch!(backend, |l| sparse::find_bits(l, h, positions, scratch));
+            let h = Element::from_bytes(ring, h, &mut scratch);
+            dispatch!(backend, |l| sparse::find_bits(l, h.blocks(), positions, scratch));
             for (rotation, &position) in rotations.iter_mut().zip(&*positions) {
                 *rotation = Rotation::down(ring, position);
             }
         }
     });
+}
+
+/// c₀ ‖ c₁.
+pub struct Ciphertext<'a> {
+    pub c0: &'a [u8],
+    pub c1: &'a [u8],
+}
+
+pub struct CiphertextPlace<'a> {
+    pub c0: &'a mut [u8],
+    pub c1: &'a mut [u8],
+}
+
+impl<'a> Ciphertext<'a> {
+    pub fn new(params: &Params, bytes: &'a [u8]) -> Self {
+        assert_eq!(bytes.len(), params.ciphertext_len());
+        let (c0, c1) = bytes.split_at(params.public_key_len());
+        Self { c0, c1 }
+    }
+
+    pub fn place(params: &Params, bytes: &'a mut [u8]) -> CiphertextPlace<'a> {
+        assert_eq!(bytes.len(), params.ciphertext_len());
+        let (c0, c1) = bytes.split_at_mut(params.public_key_len());
+        CiphertextPlace { c0, c1 }
+    }
 }

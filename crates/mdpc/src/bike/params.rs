@@ -1,4 +1,4 @@
-//! The three parameter sets (§2.6), and the layout of their keys.
+//! The three parameter sets (§2.6), and the sizes of their keys.
 
 use super::SECRET_LEN;
 use crate::black_gray_flip::Threshold;
@@ -47,8 +47,8 @@ impl Params {
         2 * self.public_key_len() + SECRET_LEN
     }
 
-    /// The bytes in a loaded secret key: the secret key, then a rotation for each of its ones.
-    pub const fn loaded_secret_key_len(&self) -> usize {
+    /// The bytes in a prepared secret key: the secret key, then a rotation for each of its ones.
+    pub const fn prepared_secret_key_len(&self) -> usize {
         self.secret_key_len() + 2 * self.d * size_of::<Rotation>()
     }
 

@@ -1,4 +1,4 @@
-//! The figures of docs/firmware.md, by group.
+//! The figures of docs/guides/firmware.md, by group.
 
 pub mod avr;
 pub mod hqc;

@@ -144,7 +144,7 @@ fn each_failure_is_named_and_wipes_the_stream() {
     // A padding bit of the second row: alone, at the end of a piece, and inside one.
     let last = 2 * RAGGED_ROW - 1;
     for (bit, piece) in [(5, last..last + 1), (6, 0..last + 1), (7, 9..last + 9)] {
-        let mut key = vec![0; scheme(RAGGED).public_key_len()];
+        let mut key = vec![0x0f; scheme(RAGGED).public_key_len()];
         key[last] = 1 << bit;
         assert!(PublicKey::from_bytes(scheme(RAGGED), &key).is_err());
         assert_eq!(chip.begin(RAGGED, &pool).result | chip.update(&key[..piece.start]).result, 0);

@@ -71,10 +71,8 @@ impl Job<'_> {
             // A slow machine saves the lab's checkpoint more often, so runs can differ.
             _ if !reached.contains(moment) => assert!(self.0.starts_with(LAB), "{context}"),
             Some(_) => assert_eq!(status.signal(), signal, "{context}"),
-            // Failing to make a nameless file, or to sync a directory, need not be the end.
-            None if status.success() => {
-                assert!(["openat", "fsync"].contains(&&**call), "{context}")
-            }
+            // Failing to make a nameless file need not be the end.
+            None if status.success() => assert_eq!(call, "openat", "{context}"),
             None => assert!(status.code() == Some(1) && stderr.contains("No space"), "{context}"),
         }
 
@@ -100,9 +98,10 @@ impl Job<'_> {
         let is_lab = self.0.starts_with(LAB);
         if status.success() {
             assert_eq!(changed.len(), self.1.len(), "{context}");
-        } else if signal.is_none() && !is_lab {
+        } else if signal.is_none() && call != "fsync" && !is_lab {
             assert!(changed.is_empty(), "{context}");
         } else if signal != Some(SIGKILL) && !is_lab {
+            // The files have their names by the time that their folder is synced.
             assert!([0, self.1.len()].contains(&changed.len()), "half a pair after {context}");
         }
     }
@@ -135,6 +134,10 @@ fn encryption_and_decryption() {
         Job(&format!("{prefix} decrypt -i a.key -o c c"), &[("c", "cmp $1 plain")])
             .break_at_every_call(&setup);
     }
+    let opens = "codekem decrypt -i b.key $1 | cmp - plain";
+    Job("rekey -i a.key -i b.key -R b.pub c", &[("c", opens)]).break_at_every_call(
+        "codekem keygen -o a; codekem keygen -o b; codekem encrypt -R a.pub -o c plain",
+    );
     Job("kem encap hqc-1 pk old", &[("old", "codekem kem decap hqc-1 sk $1")])
         .break_at_every_call("codekem kem keygen hqc-1 pk sk");
 }

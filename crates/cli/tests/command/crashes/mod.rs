@@ -1,5 +1,6 @@
 //! Signals and full disks: nothing that existed is lost, and nothing partial looks complete.
 
+mod durable;
 mod every_call;
 
 use crate::Sandbox;
@@ -79,6 +80,23 @@ fn a_signal_in_mid_stream_leaves_nothing_behind() {
                 assert!(sandbox.snapshot() == before, "{arguments}, signal {signal}");
             }
         }
+    });
+}
+
+#[test]
+fn a_signal_leaves_no_hidden_file_in_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("mkdir tree; truncate -s 64G tree/a tree/b");
+    let script = "exec env --default-signal codekem encrypt -R alice.pub -o . tree";
+    on_both_kinds_of_file_system(|named| {
+        let mut child = sandbox.command(&format!("ulimit -f 4000000; {script}")).spawn().unwrap();
+        while named && sandbox.hidden().is_empty() {
+            assert!(child.try_wait().unwrap().is_none());
+            thread::sleep(Duration::from_millis(1));
+        }
+        sandbox.signal(&child, SIGTERM);
+        assert_eq!(child.wait().unwrap().signal(), Some(SIGTERM));
+        assert!(sandbox.hidden().is_empty());
     });
 }
 

@@ -19,6 +19,9 @@ pub struct Bench {
     simulator: Child,
     pub port: String,
     pub sandbox: Sandbox,
+    /// Holds the chip's memory, which changes even when a command is refused. The sandbox only
+    /// links to it, as `chip`.
+    _memory: tempfile::TempDir,
 }
 
 impl Bench {
@@ -27,7 +30,8 @@ impl Bench {
         let mut xtask = Command::new(env!("CARGO"));
         xtask.args(["xtask", "simulate"]).args(arguments).current_dir(ROOT);
         xtask.env("CKEM_SRAM", sandbox.0.path().join("chip/sram"));
-        sandbox.ok("mkdir chip");
+        let memory = tempfile::tempdir().unwrap();
+        sandbox.ok(&format!("ln -s '{}' chip", memory.path().display()));
         for (name, seed) in [("key-bytes", 1), ("error-bytes", 2)] {
             let mut bytes = vec![0; 1 << 16];
             Drbg::new(&[seed; 48]).try_fill_bytes(&mut bytes).unwrap();
@@ -35,7 +39,8 @@ impl Bench {
         }
         let mut simulator = xtask.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
         let port = BufReader::new(simulator.stdout.as_mut().unwrap()).lines().next();
-        Self { port: port.expect("the simulator did not start").unwrap(), simulator, sandbox }
+        let port = port.expect("the simulator did not start").unwrap();
+        Self { port, simulator, sandbox, _memory: memory }
     }
 
     fn script(&self, script: &str) -> String {

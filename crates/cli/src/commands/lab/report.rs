@@ -1,0 +1,109 @@
+//! Printing points one at a time: as a table, as CSV or as JSON lines.
+
+use super::args::Report;
+use crate::shared::streams::print;
+use crate::shared::table::table;
+use anyhow::Result;
+use codekem_lab::{Point, Setup};
+use std::collections::HashSet;
+use std::fmt::Display;
+
+const TITLES: [&str; 11] = [
+    "decoder",
+    "n0",
+    "r",
+    "w",
+    "t",
+    "seed",
+    "trials",
+    "failures",
+    "failure rate",
+    "95% interval",
+    "iterations",
+];
+const CSV_TITLES: &str = "decoder,n0,r,w,t,seed,trials,failures,\
+                          failure_rate,ci_low,ci_high,mean_iterations,tuning\n";
+
+pub enum Printer {
+    Table {
+        /// A row as wide as any to come.
+        widest: Box<[String; TITLES.len()]>,
+        /// Whether some rows differ in nothing else.
+        needs_tuning: bool,
+    },
+    Csv,
+    Json,
+}
+
+impl Printer {
+    /// Prints the heading for points with these setups and numbers of trials.
+    pub fn start<'a>(args: &Report, all: impl Iterator<Item = (&'a Setup, u64)>) -> Result<Self> {
+        if args.json {
+            return Ok(Self::Json);
+        }
+        if args.csv {
+            return print(CSV_TITLES).map(|()| Self::Csv);
+        }
+        let mut widest = TITLES.map(String::from);
+        widest[9] = " ".repeat("1.00e-10 to 1.00e-10".len());
+        let (mut seen, mut needs_tuning) = (HashSet::new(), false);
+        for (setup, trials) in all {
+            needs_tuning |= !seen.insert((&setup.decoder, setup.params, setup.seed));
+            for (widest, cell) in widest.iter_mut().zip(counts(setup, trials, trials)) {
+                if cell.chars().count() > widest.chars().count() {
+                    *widest = cell;
+                }
+            }
+        }
+        print(line(&widest, TITLES.map(String::from), needs_tuning.then_some(&"tuning")))?;
+        Ok(Self::Table { widest: Box::new(widest), needs_tuning })
+    }
+
+    pub fn print(&self, point: &Point) -> Result<()> {
+        let counts = counts(point.setup(), point.trials(), point.failures());
+        let (low, high) = point.interval();
+        match self {
+            Self::Json => print(point.to_json() + "\n"),
+            Self::Csv => {
+                let rates = [point.failure_rate(), Some(low), Some(high), point.mean_iterations()];
+                let rates = rates.map(|value| value.map_or(String::new(), |v| format!("{v:?}")));
+                let tuning = point.setup().tuning.to_string();
+                let mut writer = csv::Writer::from_writer(Vec::new());
+                writer.write_record(counts.into_iter().chain(rates).chain([tuning]))?;
+                print(writer.into_inner()?)
+            }
+            Self::Table { widest, needs_tuning } => {
+                let rates = [
+                    point.failure_rate().map_or("-".into(), rate),
+                    format!("{} to {}", rate(low), rate(high)),
+                    point.mean_iterations().map_or("-".into(), |mean| format!("{mean:.3}")),
+                ];
+                let mut cells = counts.into_iter().chain(rates);
+                let row = std::array::from_fn(|_| cells.next().unwrap_or_default());
+                print(line(widest, row, needs_tuning.then_some(&point.setup().tuning)))
+            }
+        }
+    }
+}
+
+fn counts(setup: &Setup, trials: u64, failures: u64) -> [String; 8] {
+    let Setup { decoder, params: p, seed, .. } = setup;
+    let cells: [&dyn ToString; 8] =
+        [decoder, &p.n0(), &p.r(), &p.w(), &p.t(), seed, &trials, &failures];
+    cells.map(ToString::to_string)
+}
+
+fn rate(rate: f64) -> String {
+    if rate == 0.0 { "0".into() } else { format!("{rate:.2e}") }
+}
+
+/// A row, laid out as in a table that also holds `widest`, and any remark after it.
+fn line<const N: usize>(
+    widest: &[String; N],
+    row: [String; N],
+    remark: Option<&dyn Display>,
+) -> String {
+    let both = table(widest.each_ref().map(String::as_str), vec![row]);
+    let row = both.lines().last().unwrap_or_default();
+    remark.map_or(format!("{row}\n"), |remark| format!("{row}  {remark}\n"))
+}

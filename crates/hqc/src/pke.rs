@@ -1,0 +1,109 @@
+//! HQC-PKE: encryption of a short message, secure only against a passive attacker.
+//!
+//! At most three elements are held during a product, as [`Params::scratch_blocks`] expects.
+
+use crate::keys::{Ciphertext, EncryptionKey};
+use crate::params::Seed;
+use crate::sample::{self, MAX_WEIGHT};
+use crate::{Params, code, hash};
+use codekem_arch::{Scratch, ct};
+use codekem_math::ring::{Element, Ring};
+use shake::XofReader;
+
+/// What key generation has computed that later operations need. x is not among it.
+pub struct Generated<'a> {
+    pub h: Element<'a>,
+    pub y: Element<'a>,
+}
+
+/// HQC-PKE.Keygen: writes ek = seed_ek ‖ s.
+pub fn keygen<'a>(
+    ring: Ring,
+    params: &Params,
+    seed_pke: &Seed,
+    ek: &mut [u8],
+    mut scratch: Scratch<'a>,
+) -> Generated<'a> {
+    // (seed_dk, seed_ek) = I(seed_pke)
+    let [seed_dk, seed_ek] = hash::i(seed_pke);
+
+    // y, then x, each of weight w, from XOF(seed_dk)
+    let mut stream = hash::xof(&[&seed_dk]);
+    let mut sample_secret = || {
+        let positions = &mut [0; MAX_WEIGHT][..params.w];
+        sample::uniform(ring, &mut stream, positions);
+        Element::from_support(ring, positions, &mut scratch)
+    };
+    let y = sample_secret();
+    let x = sample_secret();
+
+    // h from XOF(seed_ek). The place of s holds its bytes for a moment.
+    let place = EncryptionKey::place(params, ek);
+    expand_h(&seed_ek, place.s);
+    let h = Element::from_bytes(ring, place.s, &mut scratch);
+
+    // s = x + h·y
+    let mut s = x;
+    s.add_product(&h, &y, scratch);
+    place.seed_ek.copy_from_slice(&seed_ek);
+    place.s.copy_from_slice(s.as_bytes());
+    ct::declassify(ek);
+    Generated { h, y }
+}
+
+/// The bytes of h. Whoever reads them drops the bits from n on.
+pub fn expand_h(seed_ek: &[u8], h: &mut [u8]) {
+    hash::xof(&[seed_ek]).read(h);
+}
+
+/// The two parts of an encryption.
+pub enum Half {
+    U,
+    V,
+}
+
+/// HQC-PKE.Encrypt: gives `emit` u and then v, which share their memory.
+pub fn encrypt(
+    ring: Ring,
+    params: &Params,
+    ek: &EncryptionKey,
+    m: &[u8],
+    theta: &Seed,
+    mut scratch: Scratch,
+    emit: &mut dyn FnMut(Half, &[u8]),
+) {
+    // r₂, e and r₁, each of weight w_r, from XOF(θ)
+    let numbers = &mut [0; 3 * MAX_WEIGHT][..3 * params.w_r];
+    hash::xof(&[theta]).read(bytemuck::cast_slice_mut(numbers));
+    let [r2, e, r1] = sample::fixed_time(ring, numbers);
+    let r2 = Element::from_support(ring, r2, &mut scratch);
+
+    // u = r₁ + h·r₂
+    let mut step = scratch.lend();
+    let mut u = Element::from_support(ring, r1, &mut step);
+    let h = Element::from_bytes(ring, ek.h, &mut step);
+    u.add_product(&h, &r2, step);
+    emit(Half::U, u.as_bytes());
+
+    // v = Encode(m) + Truncate(e + s·r₂)
+    let mut noise = Element::from_support(ring, e, &mut scratch);
+    let s = Element::from_bytes(ring, ek.s, &mut scratch);
+    noise.add_product(&s, &r2, scratch);
+    emit(Half::V, code::add_codeword(ring, params, m, noise.blocks_mut()));
+}
+
+/// HQC-PKE.Decrypt: writes m = Decode(Truncate(v + u·y)).
+pub fn decrypt(
+    ring: Ring,
+    params: &Params,
+    y: &[u8],
+    c: &Ciphertext,
+    m: &mut [u8],
+    mut scratch: Scratch,
+) {
+    let y = Element::from_bytes(ring, y, &mut scratch);
+    let u = Element::from_bytes(ring, c.u, &mut scratch);
+    let mut noisy_codeword = Element::from_bytes(ring, c.v, &mut scratch);
+    noisy_codeword.add_product(&u, &y, scratch);
+    code::decode(ring, params, noisy_codeword.blocks(), m);
+}

@@ -1,0 +1,134 @@
+//! Valgrind's memcheck, with secrets marked undefined and no suppressions. It reports any branch
+//! or address computed from one, whatever the values happen to be.
+
+use crate::planted;
+use anyhow::{Context, Result, ensure};
+use codekem::Scheme;
+use codekem::kem::{self, Encapsulator, PublicKey, SecretKey, SharedSecret};
+use codekem_arch::{Backend, ct};
+use codekem_kat::FromFn;
+use rand::{CryptoRng, Rng, SeedableRng, rngs::StdRng};
+use std::cmp::Reverse;
+use std::process::{Command, Output};
+use std::sync::Mutex;
+
+/// Valgrind's exit status when it finds a leak.
+const LEAK: i32 = 77;
+
+/// Classic McEliece's twenty sets share their code. These have every size, and every variant in
+/// each field.
+const MCELIECE_SAMPLE: &[&str] = &[
+    "mceliece348864",
+    "mceliece348864pcf",
+    "mceliece460896pc",
+    "mceliece6688128f",
+    "mceliece6960119f",
+    "mceliece8192128pcf",
+];
+
+/// All of the table but the rest of Classic McEliece. The slowest, with the largest keys, are first.
+fn schemes() -> Vec<&'static str> {
+    let mut all = Vec::from_iter(Scheme::all());
+    all.sort_by_key(|scheme| Reverse(scheme.public_key_len()));
+    let names = all.into_iter().map(Scheme::name);
+    names.filter(|name| !name.starts_with("mceliece") || MCELIECE_SAMPLE.contains(name)).collect()
+}
+
+pub fn check() -> Result<()> {
+    for (name, _) in [planted::BRANCH, planted::ADDRESS] {
+        ensure!(
+            valgrind("planted", name)?.status.code() == Some(LEAK),
+            "Valgrind missed the planted {name}"
+        );
+        println!("taint: found the planted {name}");
+    }
+    // Valgrind cannot run VPCLMULQDQ. The trace covers it.
+    let jobs = Backend::available()
+        .filter(|backend| !backend.name().contains("vpclmul"))
+        .flat_map(|backend| schemes().into_iter().map(move |scheme| (backend.name(), scheme)));
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().ok()?.next();
+    let work = || {
+        while let Some((backend, scheme)) = next() {
+            let output = valgrind(backend, scheme)?;
+            ensure!(
+                output.status.success(),
+                "{scheme} on {backend}:\n{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            println!("taint: {scheme} on {backend} is clean");
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let other = scope.spawn(work);
+        work().and(other.join().expect("a worker panicked"))
+    })
+}
+
+fn valgrind(backend: &str, subject: &str) -> Result<Output> {
+    Command::new("valgrind")
+        .args(["--quiet", "--default-suppressions=no", &format!("--error-exitcode={LEAK}")])
+        .arg(std::env::current_exe()?)
+        .args(["tainted", backend, subject])
+        .output()
+        .context("cannot run valgrind")
+}
+
+/// Seeded randomness that Valgrind takes for a secret.
+fn secret_rng() -> impl CryptoRng {
+    let mut rng = StdRng::seed_from_u64(1);
+    FromFn(move |bytes: &mut [u8]| {
+        rng.fill_bytes(bytes);
+        ct::classify(bytes);
+    })
+}
+
+/// Runs under Valgrind: one planted leak, on a byte that has been through a whole exchange.
+/// That shows too that no step on the way drops the mark.
+pub fn run_planted(name: &str) -> Result<()> {
+    let (_, leak) = [planted::BRANCH, planted::ADDRESS]
+        .into_iter()
+        .find(|leak| leak.0 == name)
+        .context("no such leak")?;
+    let rng = &mut secret_rng();
+    let (public_key, secret_key) = kem::generate("mceliece348864f".parse()?, rng)?;
+    let (ciphertext, _) = public_key.encapsulate(rng)?;
+    leak(&secret_key.decapsulate(&ciphertext)?.as_bytes()[0]);
+    Ok(())
+}
+
+/// Runs under Valgrind: every operation of one scheme.
+pub fn run(scheme: Scheme) -> Result<()> {
+    let rng = &mut secret_rng();
+    let (public_key, secret_key) = kem::generate(scheme, rng)?;
+    let public_key = PublicKey::from_bytes(scheme, public_key.as_bytes())?;
+    let mut secret_bytes = secret_key.as_bytes().to_vec();
+    ct::classify(&mut secret_bytes[..]);
+    let secret_key = SecretKey::from_bytes(scheme, &secret_bytes)?;
+    let prepared = secret_key.prepare();
+
+    let receive = |ciphertext: &mut [u8], sent: SharedSecret| -> Result<()> {
+        for valid in [true, false] {
+            ensure!((secret_key.decapsulate(ciphertext)? == sent) == valid);
+            ensure!((prepared.decapsulate(ciphertext)? == sent) == valid);
+            ciphertext[0] ^= 1;
+        }
+        Ok(())
+    };
+    let (mut ciphertext, sent) = public_key.encapsulate(rng)?;
+    receive(&mut ciphertext, sent)?;
+
+    let count = scheme.least_batch().unwrap_or(1);
+    let mut sent = public_key.encapsulate_batch(count, rng)?;
+    sent[0].0[0] ^= 1;
+    let received = prepared.decapsulate_batch(&Vec::from_iter(sent.iter().map(|sent| &sent.0)));
+    for (i, (received, (_, sent))) in received.into_iter().zip(sent).enumerate() {
+        ensure!((received? == sent) == (i > 0));
+    }
+
+    let mut stream = Encapsulator::new(scheme, rng)?;
+    public_key.as_bytes().chunks(10_000).try_for_each(|piece| stream.update(piece))?;
+    let sent = stream.finish(&mut ciphertext)?;
+    receive(&mut ciphertext, sent)
+}

@@ -1,0 +1,48 @@
+//! Running outside tools, for the chores and for the checks of the firmware and the hardware.
+//! Whatever goes wrong is a panic.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// A directory within Cargo's own, which it creates.
+pub fn target(name: &str) -> PathBuf {
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let directory = Path::new(ROOT).join(target).join(name);
+    fs::create_dir_all(&directory).unwrap();
+    directory.canonicalize().unwrap()
+}
+
+/// Runs a program that may fail.
+pub fn output(command: &mut Command) -> Output {
+    command.output().unwrap_or_else(|error| {
+        let advice = "`cargo xtask test` and `cargo xtask measure` install the tools";
+        panic!("{:?}: {error}; {advice}", command.get_program())
+    })
+}
+
+/// Runs a program that must succeed, and gives its standard output.
+pub fn run(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = output(command);
+    let [stdout, stderr] = [&stdout, &stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(status.success(), "{command:?}\n{stdout}{stderr}");
+    stdout.into()
+}
+
+/// Configures the firmware's CMake project for `avr` (the ATmega1284P), `xmega` or `m4`, with or
+/// without `CKEM_SMALL` and `CKEM_PLAIN_C`. Gives the directory to build in.
+pub fn configure_firmware(core: &str, small: bool, plain: bool) -> PathBuf {
+    let options = [(small, "-small"), (plain, "-plain")].map(|(on, it)| if on { it } else { "" });
+    let directory = target(&format!("firmware/{core}{}", options.concat()));
+    let toolchain = if core == "m4" { "cortex-m4" } else { "avr" };
+    run(Command::new("cmake")
+        .args(["-S", &format!("{ROOT}/firmware")])
+        .args(["--toolchain", &format!("cmake/{toolchain}.cmake")])
+        .args([format!("-DCKEM_SMALL={small}"), format!("-DCKEM_PLAIN_C={plain}")])
+        .args((core == "avr").then_some("-DCKEM_MCU=atmega1284p"))
+        .arg("-B")
+        .arg(&directory));
+    directory
+}

@@ -1,0 +1,103 @@
+//! The project's chores. Each installs the tools that it lacks, and says so first.
+
+mod aarch64;
+mod api;
+mod archive;
+mod c;
+mod demo;
+mod files;
+mod fuzz;
+mod lanes;
+mod measure;
+mod packages;
+mod python;
+mod rtl;
+mod scale;
+mod simulate;
+mod test;
+mod tools;
+
+use anyhow::Result;
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use xshell::Shell;
+
+const USAGE: &str = "\
+usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or keep a folder as an
+                                            archive: encrypt, verify, rekey, read a part
+       cargo xtask test [PART]...           run every test and linter, or some parts
+       cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
+                                            outside the checkout, and try each
+       cargo xtask api [--force]            rewrite the snapshots in dev/api; without --force, only
+                                            if they lose no line
+       cargo xtask fuzz [TARGET]... [--seconds N]
+                                            fuzz the parsers, the KEMs and the firmware
+       cargo xtask long                     simulate the FPGA cores at full size, and emulate a release build
+       cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
+                                            start a simulated chip on a pseudo-terminal
+       cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
+                                            start the simulated coprocessor on a Unix socket
+       cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
+                                            lab, files, archive, scale, python, avr, m4,
+                                            niederreiter-core, mdpc-core or coprocessor; --write
+                                            also puts its tables in the docs
+       cargo xtask charts                   draw the manual's charts from its tables
+       cargo xtask table5                   measure the table and plot of docs/guides/lab.md again
+
+parts:";
+
+fn main() -> Result<ExitCode> {
+    // `cargo run` describes this package in the environment. Some build scripts watch those
+    // variables, and would rebuild on every change between `cargo xtask` and plain `cargo`.
+    if env::var_os("CARGO_PKG_NAME").is_some() {
+        let mut again = Command::new(env::current_exe()?);
+        let is_ours =
+            |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        again
+            .env_clear()
+            .envs(env::vars_os().filter(|(name, _)| !is_ours(&name.to_string_lossy())));
+        let status = again.args(env::args_os().skip(1)).status()?;
+        return Ok(ExitCode::from(status.code().unwrap_or(1) as u8));
+    }
+
+    let sh = Shell::new()?;
+    sh.change_dir(
+        Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is in dev"),
+    );
+    let args: Vec<String> = env::args().skip(1).collect();
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo::file(&sh, None)?,
+        ["demo", path] if Path::new(path).is_dir() => {
+            demo::folder(&sh, &Path::new(path).canonicalize()?)?
+        }
+        ["demo", file] => demo::file(&sh, Some(std::path::absolute(file)?))?,
+        ["test", ref parts @ ..] if parts.iter().all(|name| test::is_part(name)) => {
+            test::run(&sh, parts)?
+        }
+        ["measure", group] if !group.starts_with('-') => measure::run(&sh, group, false)?,
+        ["measure", group, "--write"] => measure::run(&sh, group, true)?,
+        ["packages", ref ways @ ..] if ways.iter().all(|name| packages::is_way(name)) => {
+            packages::run(&sh, ways)?
+        }
+        ["api"] => api::rewrite(&sh, api::Change::Addition)?,
+        ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
+        ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,
+        ["long"] => test::long(&sh)?,
+        ["charts"] => measure::charts(&sh)?,
+        ["table5"] => measure::run(&sh, "table5", true)?,
+        ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,
+        ["simulate", "fpga"] => {
+            simulate::fpga(&sh, "niederreiter", "-GM=12 -GN=3488 -GT=64 -GPreset=0")?
+        }
+        ["simulate", "fpga-mdpc"] => simulate::fpga(&sh, "mdpc", "-GR=4800 -GW=90 -GT=84")?,
+        ["simulate", chip @ ("avr" | "m4")] => simulate::run(&sh, chip, false)?,
+        ["simulate", chip @ ("avr" | "m4"), "--small"] => simulate::run(&sh, chip, true)?,
+        _ => {
+            eprintln!("{USAGE}");
+            test::PARTS.iter().for_each(|part| eprintln!("  {:14} {}", part.name, part.about));
+            return Ok(ExitCode::from(2));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
