@@ -16,7 +16,8 @@ fn declarations() -> String {
 }
 
 fn nist(scheme: Scheme) -> String {
-    let prefix = format!("CODEKEM_{}", scheme.name().to_uppercase().replace('-', ""));
+    let name = scheme.name().to_uppercase().replace('-', "").replace(['/', '.'], "_");
+    let prefix = format!("CODEKEM_{name}");
     let macros = [
         ("ALGNAME", format!("\"{scheme}\"")),
         ("PUBLICKEYBYTES", scheme.public_key_len().to_string()),

@@ -64,10 +64,7 @@ static void check_digest(transcript *t, const char *pinned) {
     for (int i = 0; i < 32; i++) {
         snprintf(hex + 2 * i, 3, "%02x", digest[i]);
     }
-    while (*pinned != 0 && strspn(pinned, "0123456789abcdef") != 64) {
-        pinned++;
-    }
-    CHECK(strncmp(pinned, hex, 64) == 0);
+    CHECK(strcmp(pinned, hex) == 0);
     t->len = 0;
 }
 
@@ -109,51 +106,40 @@ static void next_record(transcript *t, exchange *e, drbg *seeds) {
     CHECK(memcmp(ss, e->ss, SS) == 0);
     add_digest(t, e->pk, e->pk_len);
     add_digest(t, e->sk, e->sk_len);
+    add_digest(t, e->ct, e->ct_len);
+    add(t, e->ss, SS);
 }
 
-static void mceliece(exchange *e, const char *pinned) {
-    static transcript records;
-    drbg seeds = record_seeds();
-    for (int count = 0; count < 3; count++) {
-        next_record(&records, e, &seeds);
-        add(&records, e->ct, e->ct_len);
-        add(&records, e->ss, SS);
-        add_rejection(&records, e, 0);
-    }
-    check_digest(&records, pinned);
-}
-
-static void quasi_cyclic(exchange *e, const char *pinned) {
+/* `line` holds the fields after the scheme's name, which its file explains. */
+static void check_line(exchange *e, const char *line) {
     static transcript records, rejections;
+    char all[65], flips[64], rejected[65];
+    int total;
+    CHECK(sscanf(line, "%d %64s %*s %63s %64s", &total, all, flips, rejected) == 4);
     drbg seeds = record_seeds();
-    for (int count = 0; count < 100; count++) {
+    for (int count = 0; count < total; count++) {
         next_record(&records, e, &seeds);
-        add_digest(&records, e->ct, e->ct_len);
-        add(&records, e->ss, SS);
-        for (char *flips = strchr(pinned, '['); count < 2 && *flips != ']';) {
-            add_rejection(&rejections, e, strtoul(flips + 1, &flips, 10));
+        for (char *flip = flips; count < 2 && *flip != '\0'; flip += *flip == ',') {
+            add_rejection(&rejections, e, strtoul(flip, &flip, 10));
         }
     }
-    check_digest(&records, pinned);
-    check_digest(&rejections, strchr(pinned, ']'));
+    check_digest(&records, all);
+    check_digest(&rejections, rejected);
 }
 
 void known_answers(void) {
     size_t len;
-    char *goppa = (char *)read_file("crates/goppa/tests/goppa/known-answers.txt", &len);
-    char *others = (char *)read_file("crates/codekem/tests/known_answers.rs", &len);
+    char *answers = (char *)read_file("crates/codekem/tests/known-answers.txt", &len);
     for (size_t i = 0; codekem_scheme_at(i) != NULL; i++) {
         exchange e = exchange_buffers(codekem_scheme_at(i));
-        int is_mceliece = strncmp(e.s->name, "mceliece", 8) == 0;
         char label[40];
-        snprintf(label, sizeof label, is_mceliece ? "\n%s " : "\"%s\"", e.s->name);
-        const char *pinned = strstr(is_mceliece ? goppa : others, label);
-        CHECK(pinned != NULL);
-        (is_mceliece ? mceliece : quasi_cyclic)(&e, pinned);
+        snprintf(label, sizeof label, "\n%s ", e.s->name);
+        const char *line = strstr(answers, label);
+        CHECK(line != NULL);
+        check_line(&e, line + strlen(label));
         exchange_free(&e);
     }
-    free(goppa);
-    free(others);
+    free(answers);
 }
 
 /* Identities and messages that Rust wrote. */

@@ -69,6 +69,16 @@ impl Backend {
         ALLOWED.store(slower + 1, Ordering::Relaxed);
     }
 
+    /// The back end with VPCLMULQDQ on any processor with AVX2, for the timing check.
+    ///
+    /// # Safety
+    /// The processor must have that instruction, or a tracer must stand in for it.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[allow(unsafe_code)]
+    pub unsafe fn assume_vpclmul() -> Option<Self> {
+        Avx2::detect().map(|avx2| Self::Vpclmul(avx2, Vpclmul(avx2)))
+    }
+
     /// A short name, for reports.
     pub fn name(self) -> &'static str {
         self.c_name().to_str().unwrap_or_default()

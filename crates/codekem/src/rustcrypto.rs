@@ -180,7 +180,14 @@ impl<K: Marker> core::fmt::Debug for DecapsulationKey<K> {
 /// Declares markers, given the sizes of their seed, public key and ciphertext. The compiler
 /// checks those against the table of schemes. A marker is named as its scheme, unless that is given.
 macro_rules! markers {
-    ($decapsulation:ident; $($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident $(= $name:literal)?),+;)*) => {$($(
+    ($($decapsulation:ident { $($seed:ident, $public_key:ident, $ciphertext:ident: $($marker:ident $(= $name:literal)?),+;)* })*) => {
+        /// BIKE's sizes have no types.
+        #[test]
+        fn every_scheme_but_bike_has_a_marker() {
+            let marked = [$($($($marker::SCHEME,)+)*)*];
+            assert!(Scheme::all().filter(|scheme| scheme.family() != "bike").eq(marked));
+        }
+    $($($(
         #[doc = concat!("The scheme ", stringify!($marker), ".")]
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $marker;
@@ -208,26 +215,25 @@ macro_rules! markers {
                 && $marker::SCHEME.public_key_len() == size_of::<Key<EncapsulationKey<$marker>>>()
                 && $marker::SCHEME.ciphertext_len() == size_of::<Ciphertext<$marker>>()
         );
-    )+)*};
+    )+)*)*};
 }
 
 markers! {
-    Decapsulate;
-    U32, U2241, U4433: Hqc1 = "hqc-1";
-    U32, U4514, U8978: Hqc3 = "hqc-3";
-    U32, U7237, U14421: Hqc5 = "hqc-5";
-}
-
-markers! {
-    TryDecapsulate;
-    U32, U261120, U96: McEliece348864, McEliece348864f;
-    U32, U261120, U128: McEliece348864pc, McEliece348864pcf;
-    U32, U524160, U156: McEliece460896, McEliece460896f;
-    U32, U524160, U188: McEliece460896pc, McEliece460896pcf;
-    U32, U1044992, U208: McEliece6688128, McEliece6688128f;
-    U32, U1044992, U240: McEliece6688128pc, McEliece6688128pcf;
-    U32, U1047319, U194: McEliece6960119, McEliece6960119f;
-    U32, U1047319, U226: McEliece6960119pc, McEliece6960119pcf;
-    U32, U1357824, U208: McEliece8192128, McEliece8192128f;
-    U32, U1357824, U240: McEliece8192128pc, McEliece8192128pcf;
+    Decapsulate {
+        U32, U2241, U4433: Hqc1 = "hqc-1";
+        U32, U4514, U8978: Hqc3 = "hqc-3";
+        U32, U7237, U14421: Hqc5 = "hqc-5";
+    }
+    TryDecapsulate {
+        U32, U261120, U96: McEliece348864, McEliece348864f;
+        U32, U261120, U128: McEliece348864pc, McEliece348864pcf;
+        U32, U524160, U156: McEliece460896, McEliece460896f;
+        U32, U524160, U188: McEliece460896pc, McEliece460896pcf;
+        U32, U1044992, U208: McEliece6688128, McEliece6688128f;
+        U32, U1044992, U240: McEliece6688128pc, McEliece6688128pcf;
+        U32, U1047319, U194: McEliece6960119, McEliece6960119f;
+        U32, U1047319, U226: McEliece6960119pc, McEliece6960119pcf;
+        U32, U1357824, U208: McEliece8192128, McEliece8192128f;
+        U32, U1357824, U240: McEliece8192128pc, McEliece8192128pcf;
+    }
 }

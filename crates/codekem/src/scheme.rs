@@ -1,6 +1,7 @@
 //! A scheme, as users name it and ask about it.
 
-use crate::family::{Definition, Kem, Lengths};
+use crate::family::{Definition, Kem, Lengths, Sample};
+use crate::kem::SecretKey;
 use crate::table::{self, TABLE};
 use crate::{Error, Name};
 use core::hash::{Hash, Hasher};
@@ -101,7 +102,7 @@ impl Scheme {
         self.lengths().public_key
     }
 
-    /// The bytes in a [`kem::SecretKey`](crate::kem::SecretKey).
+    /// The bytes in a [`kem::SecretKey`](SecretKey).
     pub const fn secret_key_len(self) -> usize {
         self.lengths().secret_key
     }
@@ -147,6 +148,24 @@ impl Scheme {
     #[doc(hidden)]
     pub const fn title(self) -> &'static str {
         self.0.title
+    }
+
+    /// The name of the scheme's family, such as `hqc`.
+    #[doc(hidden)]
+    pub const fn family(self) -> &'static str {
+        self.0.family
+    }
+
+    /// The schemes that a slow check takes.
+    #[doc(hidden)]
+    pub fn sample(least: Sample) -> impl Iterator<Item = Self> + Clone {
+        Self::all().filter(move |scheme| scheme.0.sample >= least)
+    }
+
+    /// Whether bytes without a label are likely to be a secret key of this scheme.
+    #[doc(hidden)]
+    pub fn is_typical_secret_key(self, bytes: &[u8]) -> bool {
+        SecretKey::from_bytes(self, bytes).is_ok() && self.kem().is_typical_secret_key(bytes)
     }
 
     /// The fewest operations that a batch does together in both directions, if it ever does.

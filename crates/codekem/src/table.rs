@@ -10,26 +10,27 @@ pub(crate) static TABLE: &[Definition] = &[
     bike::BIKE_1,
     bike::BIKE_3,
     bike::BIKE_5,
-    variant!("mceliece348864", N3488T64, 1),
-    variant!("mceliece348864f", N3488T64, 1),
-    variant!("mceliece348864pc", N3488T64, 1),
-    variant!("mceliece348864pcf", N3488T64, 1),
-    variant!("mceliece460896", N4608T96, 3),
-    variant!("mceliece460896f", N4608T96, 3),
-    variant!("mceliece460896pc", N4608T96, 3),
-    variant!("mceliece460896pcf", N4608T96, 3),
-    variant!("mceliece6688128", N6688T128, 5),
-    variant!("mceliece6688128f", N6688T128, 5),
-    variant!("mceliece6688128pc", N6688T128, 5),
-    variant!("mceliece6688128pcf", N6688T128, 5),
-    variant!("mceliece6960119", N6960T119, 5),
-    variant!("mceliece6960119f", N6960T119, 5),
-    variant!("mceliece6960119pc", N6960T119, 5),
-    variant!("mceliece6960119pcf", N6960T119, 5),
-    variant!("mceliece8192128", N8192T128, 5),
-    variant!("mceliece8192128f", N8192T128, 5),
-    variant!("mceliece8192128pc", N8192T128, 5),
-    variant!("mceliece8192128pcf", N8192T128, 5),
+    // Classic McEliece has two fields, and a path through each.
+    variant!("mceliece348864", N3488T64, 1, Size),
+    variant!("mceliece348864f", N3488T64, 1, Covered),
+    variant!("mceliece348864pc", N3488T64, 1, Covered),
+    variant!("mceliece348864pcf", N3488T64, 1, Path),
+    variant!("mceliece460896", N4608T96, 3, Covered),
+    variant!("mceliece460896f", N4608T96, 3, Path),
+    variant!("mceliece460896pc", N4608T96, 3, Covered),
+    variant!("mceliece460896pcf", N4608T96, 3, Covered),
+    variant!("mceliece6688128", N6688T128, 5, Covered),
+    variant!("mceliece6688128f", N6688T128, 5, Size),
+    variant!("mceliece6688128pc", N6688T128, 5, Covered),
+    variant!("mceliece6688128pcf", N6688T128, 5, Covered),
+    variant!("mceliece6960119", N6960T119, 5, Covered),
+    variant!("mceliece6960119f", N6960T119, 5, Size),
+    variant!("mceliece6960119pc", N6960T119, 5, Covered),
+    variant!("mceliece6960119pcf", N6960T119, 5, Covered),
+    variant!("mceliece8192128", N8192T128, 5, Covered),
+    variant!("mceliece8192128f", N8192T128, 5, Covered),
+    variant!("mceliece8192128pc", N8192T128, 5, Covered),
+    variant!("mceliece8192128pcf", N8192T128, 5, Size),
 ];
 
 /// Schemes that a test has added to its process.
@@ -66,3 +67,12 @@ const _: () = {
         row += 1;
     }
 };
+
+#[test]
+fn the_slowest_checks_take_each_revision_of_each_family() {
+    let code = |row: &Definition| (row.family, row.revision);
+    for row in TABLE {
+        let mut paths = TABLE.iter().filter(|other| other.sample == crate::family::Sample::Path);
+        assert!(paths.any(|path| code(path) == code(row)), "{}", row.name);
+    }
+}

@@ -52,8 +52,7 @@ fn every_scheme_works_in_the_callers_buffers() {
 fn copied_and_prepared_keys_give_the_same_bytes() -> Result<(), Error> {
     let rng = || Drbg::new(&[2; 48]);
     let is_wiped = |bytes: &[u8]| bytes.iter().all(|&byte| byte == 0);
-    for name in ["hqc-1", "bike-1", "mceliece348864f"] {
-        let scheme: Scheme = name.parse()?;
+    for scheme in Scheme::sample(codekem::family::Sample::Path) {
         let [public, copy] = &mut [scheme.recipient_len(); 2].map(|len| vec![0; len]);
         let [ours, theirs] = &mut [scheme.prepared_public_key_len(); 2].map(|len| vec![0; len]);
         let [first, second] = &mut [scheme.seal_overhead() + 5; 2].map(|len| vec![0; len]);

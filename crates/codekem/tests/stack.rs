@@ -1,6 +1,7 @@
 //! Everything runs on a small thread. `cargo xtask test stack` repeats this without
 //! optimisation and in release mode.
 
+use codekem::family::Sample;
 use codekem::{Identity, Scheme, SysRng, kem};
 
 fn bare_kem(scheme: Scheme) -> Result<(), codekem::Error> {
@@ -50,10 +51,11 @@ fn every_kem_fits_128_kib() {
     run(128, Scheme::all(), bare_kem);
 }
 
-/// The deepest recursion, and the code of all the sets of Classic McEliece.
+/// Each path through the code, and the deepest recursion.
 #[test]
 fn batches_fit_128_kib() {
-    run(128, ["hqc-5", "mceliece348864pcf"].map(|name| name.parse().unwrap()).into_iter(), batches);
+    let schemes = Scheme::sample(Sample::Path).chain(Scheme::named("hqc-5"));
+    run(128, schemes.filter(|scheme| scheme.least_batch().is_some()), batches);
 }
 
 #[cfg(not(debug_assertions))]

@@ -2,7 +2,7 @@
 //!
 //! It has the same sizes and other bytes, as HQC's real revisions have had.
 
-use codekem::family::{Definition, Kem, Lengths, PreparedPublicKey, Rng, SecretBytes};
+use codekem::family::{Definition, Kem, Lengths, PreparedPublicKey, Rng, Sample, SecretBytes};
 use codekem::{Error, Identity, Recipient, Scheme, SysRng, Trust, kem};
 use codekem_files::{Format, Identities, Recipients, identity_line, recipient_line};
 use std::sync::Once;
@@ -50,11 +50,13 @@ impl Kem for Backwards {
 
 static ROWS: &[Definition] = &[Definition {
     name: "hqc-1/test",
+    family: "hqc",
     revision: "test",
     title: "HQC-1",
     category: 1,
     trust: Trust::Research,
     reason: "a test",
+    sample: Sample::Path,
     lengths: Lengths {
         seed: OLD.seed_len(),
         randomness: [16, 16],

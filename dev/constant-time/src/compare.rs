@@ -20,9 +20,8 @@ pub fn find_planted(watch: Watch, (name, leak): (&str, Leak)) -> Result<()> {
     Ok(())
 }
 
-/// Makes and prepares two keys. Each seed is one of `seeds`, repeated.
-pub fn check_keygen(scheme: Scheme, watch: Watch, seeds: [u8; 2]) -> Result<()> {
-    let seeds = seeds.map(|byte| vec![byte; scheme.seed_len()]);
+/// Makes and prepares two keys.
+pub fn check_keygen(scheme: Scheme, watch: Watch, seeds: [Vec<u8>; 2]) -> Result<()> {
     let lengths = [
         scheme.public_key_len(),
         scheme.secret_key_len(),
@@ -30,7 +29,7 @@ pub fn check_keygen(scheme: Scheme, watch: Watch, seeds: [u8; 2]) -> Result<()> 
         scheme.prepared_key_len(),
     ];
     let [mut public, mut secret, mut scratch, mut prepared] = lengths.map(|len| vec![0; len]);
-    compare(&format!("{scheme} keygen"), watch, &seeds, &mut |seed| {
+    compare(&subject(scheme, "keygen"), watch, &seeds, &mut |seed| {
         let buffers = Buffers { public: &mut public, secret: &mut secret, scratch: &mut scratch };
         let keys = kem::from_seed_in(scheme, seed, buffers);
         black_box(keys.and_then(|(_, key)| key.prepare_in(&mut prepared)).is_ok());
@@ -43,7 +42,7 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
     let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
     let randomness = [1, 2].map(first_try_randomness);
     let mut ciphertext = vec![0; scheme.ciphertext_len()];
-    compare(&format!("{scheme} encap"), watch, &randomness, &mut |bytes| {
+    compare(&subject(scheme, "encap"), watch, &randomness, &mut |bytes| {
         black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
     })?;
 
@@ -63,7 +62,11 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
         ciphertext.copy_from_slice(input);
         traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
     }
-    judge(&format!("{scheme} decap"), watch, &traces)
+    judge(&subject(scheme, "decap"), watch, &traces)
+}
+
+fn subject(scheme: Scheme, operation: &str) -> String {
+    format!("{scheme} {operation} on {}", codekem::backend())
 }
 
 /// Bytes from which Classic McEliece's sampler rejects nothing, since rejections are public.
@@ -83,15 +86,14 @@ pub fn compare(
 }
 
 fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
-    let subject = format!("{subject} on {}", codekem::backend());
     ensure!(
         traces.iter().all(|trace| *trace == traces[0]),
         "{subject} depends on its secrets: {traces:?}"
     );
-    let watched = if watch == Watch::Everything { "instructions" } else { "divisions" };
     println!(
-        "trace: {subject}: the same {} {watched} for {} secrets",
+        "trace: {subject}: the same {} {} for {} secrets",
         traces[0].instructions,
+        watch.name(),
         traces.len()
     );
     Ok(())
@@ -100,8 +102,10 @@ fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
 /// Traces `work` on each input, always at the same address.
 pub fn traces(watch: Watch, inputs: &[Vec<u8>], work: &mut dyn FnMut(&[u8])) -> Result<Vec<Trace>> {
     let mut place = inputs[0].clone();
-    // The first call detects the processor.
-    work(&place);
+    // The first call detects the processor, and fills a key's cache.
+    if watch.runs_untraced() {
+        work(&place);
+    }
     let mut traces = Vec::new();
     for input in inputs {
         place.copy_from_slice(input);

@@ -4,9 +4,12 @@
 //! it on the real processor with different secrets, and compares what the processor did. Each
 //! must first catch leaks that are planted for it.
 //!
-//! On AArch64 there is only `trace`, and it runs under QEMU.
+//! Both take a sample of the table of schemes, and with `--long` more of it. On AArch64 there is only
+//! the sample of `trace`, and it runs under QEMU.
 
 mod compare;
+#[cfg(target_arch = "x86_64")]
+mod emulate;
 mod planted;
 #[cfg(target_arch = "x86_64")]
 mod taint;
@@ -23,9 +26,16 @@ fn main() -> Result<()> {
     }
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        #[cfg(target_arch = "aarch64")]
         ["trace"] => trace::check(),
         #[cfg(target_arch = "x86_64")]
-        ["taint"] => taint::check(),
+        ["trace", ref form @ ..] if matches!(form, [] | ["--long"]) => {
+            trace::check(!form.is_empty())
+        }
+        #[cfg(target_arch = "x86_64")]
+        ["taint", ref form @ ..] if matches!(form, [] | ["--long"]) => {
+            taint::check(!form.is_empty())
+        }
         #[cfg(target_arch = "x86_64")]
         ["tainted", "planted", leak] => taint::run_planted(leak),
         #[cfg(target_arch = "x86_64")]
@@ -35,6 +45,6 @@ fn main() -> Result<()> {
             backend.context("Valgrind hides that back end")?.choose();
             taint::run(scheme.parse()?)
         }
-        _ => bail!("usage: codekem-constant-time taint|trace"),
+        _ => bail!("usage: codekem-constant-time taint|trace [--long]"),
     }
 }

@@ -4,6 +4,7 @@
 use crate::planted;
 use anyhow::{Context, Result, ensure};
 use codekem::Scheme;
+use codekem::family::Sample;
 use codekem::kem::{self, Encapsulator, PublicKey, SecretKey, SharedSecret};
 use codekem_arch::{Backend, ct};
 use codekem_kat::FromFn;
@@ -15,26 +16,20 @@ use std::sync::Mutex;
 /// Valgrind's exit status when it finds a leak.
 const LEAK: i32 = 77;
 
-/// Classic McEliece's twenty sets share their code. These have every size, and every variant in
-/// each field.
-const MCELIECE_SAMPLE: &[&str] = &[
-    "mceliece348864",
-    "mceliece348864pcf",
-    "mceliece460896pc",
-    "mceliece6688128f",
-    "mceliece6960119f",
-    "mceliece8192128pcf",
-];
-
-/// All of the table but the rest of Classic McEliece. The slowest, with the largest keys, are first.
-fn schemes() -> Vec<&'static str> {
-    let mut all = Vec::from_iter(Scheme::all());
-    all.sort_by_key(|scheme| Reverse(scheme.public_key_len()));
-    let names = all.into_iter().map(Scheme::name);
-    names.filter(|name| !name.starts_with("mceliece") || MCELIECE_SAMPLE.contains(name)).collect()
+/// What to check on a back end. The slowest schemes, with the largest keys, are first.
+fn schemes(backend: Backend, is_long: bool) -> Vec<&'static str> {
+    let sample = match (is_long, backend) {
+        (true, _) => Sample::Covered,
+        // It has the same source as the others, and takes several times as long.
+        (false, Backend::Portable(_)) => Sample::Path,
+        (false, _) => Sample::Size,
+    };
+    let mut schemes = Vec::from_iter(Scheme::sample(sample));
+    schemes.sort_by_key(|scheme| Reverse(scheme.public_key_len()));
+    schemes.into_iter().map(Scheme::name).collect()
 }
 
-pub fn check() -> Result<()> {
+pub fn check(is_long: bool) -> Result<()> {
     for (name, _) in [planted::BRANCH, planted::ADDRESS] {
         ensure!(
             valgrind("planted", name)?.status.code() == Some(LEAK),
@@ -44,8 +39,10 @@ pub fn check() -> Result<()> {
     }
     // Valgrind cannot run VPCLMULQDQ. The trace covers it.
     let jobs = Backend::available()
-        .filter(|backend| !backend.name().contains("vpclmul"))
-        .flat_map(|backend| schemes().into_iter().map(move |scheme| (backend.name(), scheme)));
+        .filter(|backend| !matches!(backend, Backend::Vpclmul(..)))
+        .flat_map(|backend| {
+            schemes(backend, is_long).into_iter().map(move |scheme| (backend.name(), scheme))
+        });
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().ok()?.next();
     let work = || {

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use crate::emulate;
 use anyhow::{Context, Result, bail};
 use iced_x86::{
     Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic, OpKind, Register,
@@ -22,8 +23,25 @@ use std::os::unix::fs::FileExt;
 pub enum Watch {
     /// All of them, at some microseconds each.
     Everything,
+    /// The same, with the tracer standing in for VPCLMULQDQ.
+    Emulating,
     /// Only this program's divisions. The rest runs at full speed.
     Divisions,
+}
+
+impl Watch {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Everything => "instructions",
+            Self::Emulating => "instructions, some of them emulated,",
+            Self::Divisions => "divisions",
+        }
+    }
+
+    /// Whether the work can run without the tracer.
+    pub fn runs_untraced(self) -> bool {
+        self != Self::Emulating
+    }
 }
 
 /// How many instructions were watched, and a digest of where each lay, of every address that it
@@ -36,6 +54,7 @@ pub struct Trace {
 
 struct Tracee {
     pid: Pid,
+    watch: Watch,
     memory: std::fs::File,
     decoded: HashMap<u64, Instruction>,
     info: InstructionInfoFactory,
@@ -72,6 +91,7 @@ fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
         std::fs::File::options().read(true).write(true).open(format!("/proc/{pid}/mem"))?;
     let mut tracee = Tracee {
         pid,
+        watch,
         memory,
         decoded: HashMap::new(),
         info: InstructionInfoFactory::new(),
@@ -83,7 +103,7 @@ fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
     }
     let mut instructions = 0;
     loop {
-        if watch == Watch::Everything {
+        if watch != Watch::Divisions {
             if tracee.step()? == Mnemonic::Int3 {
                 break;
             }
@@ -137,10 +157,12 @@ impl Tracee {
             Decoder::with_ip(64, &bytes, registers.rip, DecoderOptions::NONE).decode()
         });
         registers.rip.hash(&mut self.digest);
+        let mut operand = None;
         for access in self.info.info(&instruction).used_memory() {
             let address = access.virtual_address(0, |register, _, _| value(&registers, register));
             let address = address.context("a vector of addresses cannot be traced")?;
             address.hash(&mut self.digest);
+            operand = Some(address);
             if divides(&instruction) {
                 let divisor = &mut [0; 8][..access.memory_size().size()];
                 self.memory.read_exact_at(divisor, address)?;
@@ -161,8 +183,17 @@ impl Tracee {
             };
             (dividend, divisor).hash(&mut self.digest);
         }
-        ptrace::step(self.pid, None)?;
-        self.wait()?;
+        if self.watch == Watch::Emulating && emulate::is_wide_product(&instruction) {
+            let mut source = [0; 32];
+            if let Some(address) = operand {
+                self.memory.read_exact_at(&mut source, address)?;
+            }
+            emulate::wide_product(self.pid, &instruction, source)?;
+            ptrace::setregs(self.pid, Registers { rip: instruction.next_ip(), ..registers })?;
+        } else {
+            ptrace::step(self.pid, None)?;
+            self.wait()?;
+        }
         Ok(instruction.mnemonic())
     }
 

@@ -15,8 +15,7 @@ const BACK_ENDS: [&str; 3] = ["portable", "neon", "neon+pmull"];
 const SYSROOT: &str = "/usr/aarch64-linux-gnu";
 
 /// Commands that select the same packages get the same features, and so share their builds.
-const PACKAGES: [&str; 4] =
-    ["-pcodekem", "-pcodekem-arch", "-pcodekem-constant-time", "-pcodekem-goppa"];
+const PACKAGES: [&str; 3] = ["-pcodekem", "-pcodekem-arch", "-pcodekem-constant-time"];
 
 pub fn test(sh: &Shell) -> Result<()> {
     crate::test::require(cfg!(target_os = "linux"), "Linux, where QEMU runs AArch64 programs")?;
@@ -30,7 +29,7 @@ pub fn test(sh: &Shell) -> Result<()> {
         cross.cargo("build").arg("-pcodekem-device").args(features).run()?;
     }
 
-    let tests = ["arch", "known_answers", "goppa", "wiping"].map(|name| format!("--test={name}"));
+    let tests = ["arch", "known_answers", "wiping"].map(|name| format!("--test={name}"));
     cross.cargo("build").args(PACKAGES).args(tests).arg("--bins").run()?;
     check_lanes(&cross)?;
     check_schemes(&cross)?;
@@ -51,14 +50,9 @@ fn check_lanes(cross: &Cross) -> Result<()> {
 }
 
 fn check_schemes(cross: &Cross) -> Result<()> {
-    for (test, subjects) in [
-        ("known_answers", &["known answers of hqc-1", "known answers of bike-1"][..]),
-        ("goppa", &["known answers of mceliece348864"]),
-        ("wiping", &["a clean stack"]),
-    ] {
+    for (test, subject) in [("known_answers", "known answers"), ("wiping", "a clean stack")] {
         let test = cross.test("neoverse-n1", &PACKAGES, test);
-        let output = run(test.args(["--ignored", "emulated_"]))?;
-        subjects.iter().try_for_each(|subject| expect_every_back_end(&output, subject))?;
+        expect_every_back_end(&run(test.args(["--ignored", "emulated_"]))?, subject)?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use core::arch::x86_64::*;
 
 /// Proof that this processor has VPCLMULQDQ as well as what [`Avx2`] proves.
 #[derive(Clone, Copy)]
-pub struct Vpclmul(Avx2);
+pub struct Vpclmul(pub(crate) Avx2);
 
 impl Vpclmul {
     pub(crate) fn detect(avx2: Avx2) -> Option<Self> {

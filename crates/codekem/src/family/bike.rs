@@ -1,24 +1,31 @@
 //! BIKE, revision 5.1.
 
-use super::{Definition, Kem, Lengths, PreparedPublicKey, Rng, SecretBytes};
+use super::{Definition, Kem, Lengths, PreparedPublicKey, Rng, Sample, SecretBytes};
 use super::{check_balance, check_padding};
 use crate::{Error, Trust};
 use codekem_arch::Backend;
 use codekem_mdpc::bike::{self, Params};
 use zeroize::Zeroizing;
 
-pub const BIKE_1: Definition = define("bike-1", 1, Params::LEVEL_1);
-pub const BIKE_3: Definition = define("bike-3", 3, Params::LEVEL_3);
-pub const BIKE_5: Definition = define("bike-5", 5, Params::LEVEL_5);
+pub const BIKE_1: Definition = define("bike-1", 1, Params::LEVEL_1, Sample::Path);
+pub const BIKE_3: Definition = define("bike-3", 3, Params::LEVEL_3, Sample::Size);
+pub const BIKE_5: Definition = define("bike-5", 5, Params::LEVEL_5, Sample::Size);
 
-const fn define(name: &'static str, category: u8, params: &'static Params) -> Definition {
+const fn define(
+    name: &'static str,
+    category: u8,
+    params: &'static Params,
+    sample: Sample,
+) -> Definition {
     Definition {
         name,
+        family: "bike",
         revision: "5.1",
         title: "BIKE",
         category,
         trust: Trust::Caution,
         reason: "NIST did not choose it, and its failure rate is extrapolated, not proven",
+        sample,
         lengths: Lengths {
             seed: Params::SEED_LEN,
             randomness: [Params::RANDOMNESS_LEN, 0],
@@ -74,8 +81,10 @@ impl Kem for Params {
         bike::prepare_secret_key(Backend::current(), self, secret_key, prepared)
     }
 
-    fn derive_public_key(&self, secret_key: &[u8], public_key: &mut [u8]) -> bool {
-        bike::public_key(Backend::current(), self, secret_key, public_key);
-        true
+    #[cfg(feature = "alloc")]
+    fn derive_public_key(&self, secret_key: &[u8]) -> Option<alloc::boxed::Box<[u8]>> {
+        let mut public_key = crate::buffer::zeroed(self.public_key_len());
+        bike::public_key(Backend::current(), self, secret_key, &mut public_key);
+        Some(public_key)
     }
 }

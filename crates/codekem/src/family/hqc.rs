@@ -1,29 +1,32 @@
 //! HQC, revision 5.1.
 
-use super::{Batch, Definition, Kem, Lengths, PreparedPublicKey, Rng, SecretBytes};
+use super::{Batch, Definition, Kem, Lengths, PreparedPublicKey, Rng, Sample, SecretBytes};
 use super::{MAX_RANDOMNESS_LEN, check_balance, check_padding};
 use crate::{Error, Trust};
 use codekem_arch::Backend;
 use codekem_hqc::{self as hqc, Params};
 use zeroize::Zeroizing;
 
-pub const HQC_1: Definition = define("hqc-1", "HQC-1", 1, Params::LEVEL_1);
-pub const HQC_3: Definition = define("hqc-3", "HQC-3", 3, Params::LEVEL_3);
-pub const HQC_5: Definition = define("hqc-5", "HQC-5", 5, Params::LEVEL_5);
+pub const HQC_1: Definition = define("hqc-1", "HQC-1", 1, Params::LEVEL_1, Sample::Path);
+pub const HQC_3: Definition = define("hqc-3", "HQC-3", 3, Params::LEVEL_3, Sample::Size);
+pub const HQC_5: Definition = define("hqc-5", "HQC-5", 5, Params::LEVEL_5, Sample::Size);
 
 const fn define(
     name: &'static str,
     title: &'static str,
     category: u8,
     params: &'static Params,
+    sample: Sample,
 ) -> Definition {
     Definition {
         name,
+        family: "hqc",
         revision: "5.1",
         title,
         category,
         trust: Trust::Recommended,
         reason: "NIST's choice among code-based KEMs",
+        sample,
         lengths: Lengths {
             seed: Params::SECRET_KEY_LEN,
             randomness: params.randomness_requests(),

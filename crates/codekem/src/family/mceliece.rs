@@ -1,6 +1,6 @@
 //! Classic McEliece, round 4.
 
-use super::{Batch, Definition, Kem, Lengths, PreparedPublicKey, Rng, SecretBytes};
+use super::{Batch, Definition, Kem, Lengths, PreparedPublicKey, Rng, Sample, SecretBytes};
 use super::{check_balance, check_padding};
 use crate::degenerate::SAMPLE_LEN;
 use crate::{Error, Trust};
@@ -10,25 +10,32 @@ use codekem_goppa::mceliece::{self, Params};
 /// The variant of a size that a suffix names: `f` for the semi-systematic form, and `pc` for
 /// plaintext confirmation.
 macro_rules! variant {
-    ($name:literal, $size:ident, $category:literal) => {{
+    ($name:literal, $size:ident, $category:literal, $sample:ident) => {{
         use codekem_goppa::mceliece::{Params, Size};
         const CONFIRMED: bool =
             matches!($name.as_bytes(), [.., b'p', b'c'] | [.., b'p', b'c', b'f']);
         const SEMI_SYSTEMATIC: bool = matches!($name.as_bytes(), [.., b'f']);
         const PARAMS: &Params = &Params::new(Size::$size, CONFIRMED, SEMI_SYSTEMATIC);
-        crate::family::mceliece::define($name, $category, PARAMS)
+        crate::family::mceliece::define($name, $category, PARAMS, crate::family::Sample::$sample)
     }};
 }
 pub(crate) use variant;
 
-pub const fn define(name: &'static str, category: u8, params: &'static Params) -> Definition {
+pub const fn define(
+    name: &'static str,
+    category: u8,
+    params: &'static Params,
+    sample: Sample,
+) -> Definition {
     Definition {
         name,
+        family: "mceliece",
         revision: "r4",
         title: name,
         category,
         trust: Trust::Caution,
         reason: "preprints of 2026 estimate key recovery at 2^94 to 2^128 operations for every size",
+        sample,
         lengths: Lengths {
             seed: size_of::<mceliece::Seed>(),
             randomness: [0, 0],
@@ -69,6 +76,13 @@ impl Kem for Params {
     fn check_public_key(&self, public_key: &[u8]) -> Result<(), Error> {
         check_padding("public key", mceliece::check_public_key(self, public_key).is_ok())?;
         check_balance(public_key)
+    }
+
+    /// The seed is followed by the column selection, which marks 32 of 64 columns. Nearly all of
+    /// those are among the first.
+    fn is_typical_secret_key(&self, secret_key: &[u8]) -> bool {
+        let selection = &secret_key[size_of::<mceliece::Seed>()..][..size_of::<u64>()];
+        selection.iter().map(|byte| byte.count_ones()).sum::<u32>() == 32 && selection[0] == 0xff
     }
 
     fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {

@@ -26,6 +26,8 @@ pub struct Definition {
     /// What users ask for. The first revision that is released keeps the bare name for good, since
     /// raw keys carry no revision. A later one is `name/revision`.
     pub name: &'static str,
+    /// The name of its family, such as `hqc`.
+    pub family: &'static str,
     /// The revision of the specification.
     pub revision: &'static str,
     /// What the first line of its official known answers calls it.
@@ -36,10 +38,24 @@ pub struct Definition {
     pub trust: Trust,
     /// Why, in one line.
     pub reason: &'static str,
+    /// Which of our slow checks take it.
+    pub sample: Sample,
     /// Its sizes.
     pub lengths: Lengths,
     /// Its operations.
     pub kem: &'static dyn Kem,
+}
+
+/// What a scheme stands for in the checks that are too slow to take every row of the table. A check
+/// that takes one of these takes the later ones too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sample {
+    /// Nothing: other rows have its sizes, and run all of its code.
+    Covered,
+    /// Its sizes.
+    Size,
+    /// A path through its family's code. Each revision of a family has at least one such row.
+    Path,
 }
 
 /// A scheme's sizes, in bytes.
@@ -115,6 +131,12 @@ pub trait Kem: Sync + core::panic::RefUnwindSafe {
         Ok(())
     }
 
+    /// Whether key generation could well have written a secret key that has passed its check. It
+    /// tells a key from another file of the same size, so that no output replaces it.
+    fn is_typical_secret_key(&self, _secret_key: &[u8]) -> bool {
+        true
+    }
+
     /// Refuses a ciphertext that the specification does not leave to implicit rejection.
     fn check_ciphertext(&self, _ciphertext: &[u8]) -> Result<(), Error> {
         Ok(())
@@ -131,13 +153,15 @@ pub trait Kem: Sync + core::panic::RefUnwindSafe {
         unreachable!("this scheme's lengths ask for a prepared key")
     }
 
-    /// Writes the public key of a secret key. Gives `false` to have it generated anew instead, from
-    /// the seed that the secret key starts with.
-    fn derive_public_key(&self, _secret_key: &[u8], _public_key: &mut [u8]) -> bool {
-        false
+    /// The public key of a secret key. Gives `None` to have it generated anew instead, from the
+    /// seed that the secret key starts with.
+    #[cfg(feature = "alloc")]
+    fn derive_public_key(&self, _secret_key: &[u8]) -> Option<alloc::boxed::Box<[u8]>> {
+        None
     }
 
-    /// Starts an encapsulation that never holds the public key, if the scheme has one.
+    /// Starts an encapsulation that never holds the public key, if the scheme has one. It must work
+    /// without an allocator, so the state has the type of the one family that needs it.
     fn start_stream(&self, _rng: &mut Rng) -> Result<Option<mceliece::Stream>, Error> {
         Ok(None)
     }

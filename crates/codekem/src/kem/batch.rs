@@ -79,11 +79,11 @@ impl PreparedKey<'_> {
 
     fn decapsulate_slices(&self, ciphertexts: &[&[u8]]) -> Vec<Result<SharedSecret, Error>> {
         let (scheme, kem) = (self.scheme(), self.scheme().kem());
-        let check = |ciphertext: &&[u8]| check_ciphertext(scheme, ciphertext);
-        let blank = |ciphertext| check(ciphertext).map(|()| SharedSecret([0; _]));
-        let mut results = Vec::from_iter(ciphertexts.iter().map(blank));
-        let mut sound = ciphertexts.to_vec();
-        sound.retain(|ciphertext| check(ciphertext).is_ok());
+        let blank =
+            |ciphertext| check_ciphertext(scheme, ciphertext).map(|()| SharedSecret([0; _]));
+        let mut results = Vec::from_iter(ciphertexts.iter().copied().map(blank));
+        let mut sound = Vec::with_capacity(ciphertexts.len());
+        sound.extend(results.iter().zip(ciphertexts).filter(|it| it.0.is_ok()).map(|it| *it.1));
 
         let mut places = results.iter_mut().flatten();
         let batch = kem.decapsulation_batch(sound.len());

@@ -2,18 +2,16 @@
 
 use super::{PublicKey, SecretKey, from_seed};
 use crate::Error;
-use crate::buffer::{Public, zeroed};
+use crate::buffer::Public;
 use codekem_arch::ct;
 
 impl SecretKey<'_> {
     /// Works out the public key, which takes as long as key generation.
     pub fn public_key(&self) -> Result<PublicKey<'static>, Error> {
         let (scheme, bytes) = (self.scheme(), self.as_bytes());
-        let mut public_key = zeroed(scheme.public_key_len());
-        if scheme.kem().derive_public_key(bytes, &mut public_key) {
+        if let Some(public_key) = scheme.kem().derive_public_key(bytes) {
             return Ok(PublicKey::new(scheme, Public::Owned(public_key)));
         }
-        drop(public_key);
         let (public, again) = from_seed(scheme, &bytes[..scheme.seed_len()])?;
         // Every real key gives the same answer.
         match ct::Mask::equal_bytes(bytes, again.as_bytes()).declassify() {

@@ -21,6 +21,9 @@ impl<'a> Preparation<'a> {
     /// What is derived from `key`, which is valid and the same at every call.
     #[cfg(feature = "alloc")]
     pub fn get(&self, scheme: Scheme, key: &[u8]) -> &[u8] {
+        if scheme.prepared_public_key_len() == 0 {
+            return &[];
+        }
         self.lent.unwrap_or_else(|| {
             self.cached.get_or_init(|| {
                 let mut prepared = crate::buffer::zeroed(scheme.prepared_public_key_len());
@@ -43,12 +46,12 @@ impl<'a> Preparation<'a> {
             let key = PreparedPublicKey { bytes: key, derived };
             scheme.kem().encapsulate(key, rng, ciphertext, secret)
         };
+        #[cfg(feature = "alloc")]
+        return work(self.get(scheme, key));
+        #[cfg(not(feature = "alloc"))]
         match (self.lent, scheme.prepared_public_key_len()) {
             (Some(prepared), _) => work(prepared),
             (None, 0) => work(&[]),
-            #[cfg(feature = "alloc")]
-            (None, _) => work(self.get(scheme, key)),
-            #[cfg(not(feature = "alloc"))]
             (None, len) => crate::buffer::on_stack(len, |prepared| {
                 scheme.kem().prepare_public_key(key, prepared);
                 work(prepared)

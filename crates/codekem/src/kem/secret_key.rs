@@ -56,11 +56,11 @@ impl<'a> SecretKey<'a> {
     /// A damaged ciphertext, or one for another key, is no error: it yields an unrelated secret
     /// in the same time. Only a wrong length is, or in Classic McEliece a set padding bit.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        check_ciphertext(self.scheme, ciphertext)?;
         #[cfg(feature = "alloc")]
         if self.scheme.decapsulation_scratch_len() > 0 {
             return self.prepared().decapsulate(ciphertext);
         }
+        check_ciphertext(self.scheme, ciphertext)?;
         SharedSecret::of(|secret| match self.scheme.decapsulation_scratch_len() {
             #[cfg(not(feature = "alloc"))]
             len @ 1.. => crate::buffer::on_stack(len, |scratch| {

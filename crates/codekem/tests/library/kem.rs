@@ -13,36 +13,6 @@ fn schemes_are_found_by_name() {
     assert_eq!(message("rot13\n".parse::<Scheme>()), r#"unknown scheme "rot13\n""#);
 }
 
-/// The digests are libmceliece's, so this ties each name to its parameters.
-#[test]
-fn each_mceliece_name_gives_its_known_answers() {
-    use sha2::{Digest, Sha256};
-    let known = include_str!("../../../goppa/tests/goppa/known-answers.txt");
-    for scheme in Scheme::all().filter(|scheme| scheme.name().starts_with("mceliece")) {
-        let mut digest = Sha256::new();
-        for seed in codekem_kat::seeds().take(3) {
-            let rng = &mut codekem_kat::Drbg::new(&seed);
-            let (pk, sk) = kem::generate(scheme, rng).unwrap();
-            let (mut ct, ss) = pk.encapsulate(rng).unwrap();
-            digest.update(
-                [
-                    &Sha256::digest(pk.as_bytes())[..],
-                    &Sha256::digest(sk.as_bytes()),
-                    &ct,
-                    ss.as_bytes(),
-                ]
-                .concat(),
-            );
-            ct[0] ^= 1;
-            digest.update(sk.decapsulate(&ct).unwrap().as_bytes());
-        }
-        assert!(
-            known.contains(&format!("{scheme} {}", hex::encode(digest.finalize()))),
-            "{scheme}"
-        );
-    }
-}
-
 #[test]
 fn a_secret_key_gives_its_public_key() {
     for scheme in Scheme::all().filter(|scheme| scheme.public_key_len() < 300_000) {

@@ -2,6 +2,7 @@
 //! and shared secrets.
 
 use crate::{CHOOSING, FREED};
+use codekem::family::Sample;
 use codekem::{Identity, Scheme, kem};
 use codekem_kat::FromFn;
 use rand::{CryptoRng, Rng, SeedableRng, rngs::StdRng};
@@ -95,13 +96,14 @@ fn planted_copies_are_found() {
 
 #[test]
 fn no_operation_leaves_a_secret_behind() {
-    // Classic McEliece's other sizes run the same code as these two.
-    let sampled = ["mceliece348864f", "mceliece460896pcf"];
-    let is_checked = |name: &str| !name.starts_with("mceliece") || sampled.contains(&name);
+    // Keys that need working memory to make are slow to search, so only some of those are.
+    let is_checked = |scheme: &Scheme| {
+        scheme.scratch_len() == 0 || Scheme::sample(Sample::Path).any(|path| path == *scheme)
+    };
     let (_turn, mut faults) = (CHOOSING.lock(), Vec::new());
     for backend in codekem_arch::Backend::available() {
         backend.choose();
-        for scheme in Scheme::all().filter(|scheme| is_checked(scheme.name())) {
+        for scheme in Scheme::all().filter(is_checked) {
             let found = search_bare_kem(scheme).into_iter().chain(search_sealing(scheme));
             for (operation, places) in found.filter(|(_, places)| *places != [None; 2]) {
                 faults.push(format!("{scheme} {operation} on {}: {places:?}", backend.name()));

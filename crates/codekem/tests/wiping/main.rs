@@ -8,6 +8,7 @@ mod leftovers;
 #[cfg(all(target_os = "linux", not(debug_assertions)))]
 mod stack;
 
+use codekem::family::Sample;
 use codekem::{Identity, Scheme, kem};
 use rand::{SeedableRng, rngs::StdRng};
 use shake::{ExtendableOutput, Shake256};
@@ -67,9 +68,7 @@ fn dirty_blocks<T>(work: impl FnOnce() -> T) -> usize {
 
 #[test]
 fn only_public_bytes_are_freed_unwiped() {
-    for name in ["hqc-1", "bike-1", "mceliece348864f"] {
-        check_freed_memory(name.parse().unwrap());
-    }
+    Scheme::sample(Sample::Path).for_each(check_freed_memory);
 }
 
 fn check_freed_memory(scheme: Scheme) {
@@ -93,7 +92,7 @@ fn check_freed_memory(scheme: Scheme) {
     let (batch, prepared) = (vec![pk.encapsulate(rng).unwrap().0; 128], sk.prepare());
     let lists = dirty_blocks(|| prepared.decapsulate_batch(&batch));
     assert_eq!(lists, 3, "two lists of ciphertexts, and one of results with their tags");
-    let cached = usize::from(!scheme.name().starts_with("mceliece"));
+    let cached = usize::from(scheme.decapsulation_scratch_len() > 0);
     assert_eq!(dirty_blocks(|| sk.into_owned()), cached, "just the box that points to the cache");
     assert_eq!(dirty_blocks(|| codekem::open(&keys, &sealed, b"")), 0);
 }

@@ -29,12 +29,16 @@ fn operations_leave_only_their_callers_frames() {
     check_every_back_end(&Vec::from_iter(Scheme::all()));
 }
 
-/// The deepest recursions, and Classic McEliece in each field.
+/// Each path through the code, and the deepest recursions.
+fn sample() -> Vec<Scheme> {
+    let deepest = ["hqc-5", "bike-5"].map(|name| name.parse().unwrap());
+    Scheme::sample(Sample::Path).chain(deepest).collect()
+}
+
 #[test]
 #[ignore = "a share of the other test, for an emulator: cargo xtask test aarch64"]
 fn emulated_operations_leave_only_their_callers_frames() {
-    let names = ["hqc-5", "bike-5", "mceliece348864f", "mceliece460896pcf"];
-    check_every_back_end(&names.map(|name| name.parse().unwrap()));
+    check_every_back_end(&sample());
 }
 
 fn check_every_back_end(schemes: &[Scheme]) {
@@ -51,8 +55,7 @@ fn check_every_back_end(schemes: &[Scheme]) {
             let sealed = codekem::seal(keys.recipient(), b"secret", b"", rng).unwrap();
             let mut stream = kem::Encapsulator::new(scheme, rng).unwrap();
             // The other sets' batches run the same code.
-            let batched = ["hqc-5", "mceliece348864f", "mceliece460896pcf"];
-            let count = if batched.contains(&scheme.name()) { 128 } else { 1 };
+            let count = scheme.least_batch().filter(|_| sample().contains(&scheme)).unwrap_or(1);
             let batch = vec![&ct; count];
             let found = [
                 litter(&mut || _ = black_box(kem::generate(scheme, rng))),

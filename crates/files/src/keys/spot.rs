@@ -7,7 +7,6 @@ use crate::kinds::ssh;
 use crate::text::{Lines, after};
 use crate::wiped::append;
 use codekem::Scheme;
-use codekem::kem::SecretKey;
 use pkcs8::der::Decode;
 use zeroize::Zeroizing;
 
@@ -75,18 +74,9 @@ pub fn is_secret_key_file(start: &[u8]) -> bool {
         .is_some_and(|label| label.split(|&byte| byte == b' ').nth(1) == Some(b"secret-key"));
     is_research
         || codekem::Identity::from_bytes(start).is_ok()
-        || str::from_utf8(start).is_err() && Scheme::all().any(|it| is_bare_key(it, start))
+        || str::from_utf8(start).is_err() && Scheme::all().any(|it| it.is_typical_secret_key(start))
         || pkcs8::PrivateKeyInfoRef::from_der(start).is_ok()
         || has_secret_text(start)
-}
-
-fn is_bare_key(scheme: Scheme, bytes: &[u8]) -> bool {
-    // After its seed, Classic McEliece's key marks 32 of 64 columns, nearly all among the first.
-    let has_pivots = || {
-        bytes[32..40].iter().map(|byte| byte.count_ones()).sum::<u32>() == 32 && bytes[32] == 0xff
-    };
-    SecretKey::from_bytes(scheme, bytes).is_ok()
-        && (!scheme.name().starts_with("mceliece") || has_pivots())
 }
 
 fn has_secret_text(bytes: &[u8]) -> bool {

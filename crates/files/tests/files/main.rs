@@ -4,6 +4,7 @@ mod degenerate;
 mod disk;
 mod frozen;
 mod key_files;
+mod manual;
 mod reader;
 mod streams;
 mod testkit;

@@ -2,7 +2,6 @@
 
 mod decoding;
 mod kem;
-mod known_answers;
 #[cfg(feature = "research")]
 mod patterson;
 mod reference;

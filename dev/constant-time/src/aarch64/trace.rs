@@ -4,17 +4,16 @@ use crate::compare::{check_exchange, check_keygen, find_planted};
 use crate::planted;
 use crate::tracer::Watch;
 use anyhow::Result;
+use codekem::Scheme;
+use codekem::family::Sample;
 use codekem_arch::{Backend, Lanes, Vector, dispatch};
 use std::hint::black_box;
 
-/// Each family, and Classic McEliece in each field. Rejections are public, so each has two seeds
-/// whose keys are made without one.
-const SCHEMES: &[(&str, [u8; 2])] = &[
-    ("hqc-1", [3, 5]),
-    ("bike-1", [1, 2]),
-    ("mceliece348864pcf", [1, 2]),
-    ("mceliece460896f", [1, 2]),
-];
+/// Rejections are public, so a scheme needs two seeds whose keys are made without one.
+fn seeds(scheme: Scheme) -> [Vec<u8>; 2] {
+    let bytes = if scheme.name() == "hqc-1" { [3, 5] } else { [1, 2] };
+    bytes.map(|byte| vec![byte; scheme.seed_len()])
+}
 
 /// QEMU emulates vector loads apart from the others, so they get a leak of their own.
 const VECTOR_ADDRESS: (&str, planted::Leak) = ("address of a vector", |secret| {
@@ -29,9 +28,9 @@ pub fn check() -> Result<()> {
     }
     for backend in Backend::available() {
         backend.choose();
-        for &(name, seeds) in SCHEMES {
-            check_keygen(name.parse()?, Watch::Everything, seeds)?;
-            check_exchange(name.parse()?, Watch::Everything)?;
+        for scheme in Scheme::sample(Sample::Path) {
+            check_keygen(scheme, Watch::Everything, seeds(scheme))?;
+            check_exchange(scheme, Watch::Everything)?;
         }
     }
     Ok(())

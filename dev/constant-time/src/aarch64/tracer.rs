@@ -12,6 +12,17 @@ pub enum Watch {
     Everything,
 }
 
+impl Watch {
+    pub fn name(self) -> &'static str {
+        "instructions"
+    }
+
+    /// Whether the work can run without the tracer.
+    pub fn runs_untraced(self) -> bool {
+        true
+    }
+}
+
 /// How many instructions ran, and a digest of where they lay and of every address that they used.
 #[derive(Debug, PartialEq)]
 pub struct Trace {

@@ -7,14 +7,15 @@ use codekem_rtl_check::{Bench, Parameters};
 use rand::Rng;
 use sha2::{Digest, Sha256};
 
-const ANSWERS: &str = include_str!("../../../../../crates/goppa/tests/goppa/known-answers.txt");
+const ANSWERS: &str = include_str!("../../../../../crates/codekem/tests/known-answers.txt");
 
 const SMALLEST: Parameters = &[("M", 12), ("N", 3488), ("T", 64), ("Preset", 0)];
 
-/// The pinned digest covers three of NIST's records. The host must give it, and the core must give
-/// the host's bytes for one of them.
+/// The pinned digests cover three of NIST's records. The host must give them, and the core must
+/// give the host's bytes for one of them.
 fn check(name: &str, parameters: Parameters, record: usize) -> Bench {
     let (mut bench, mut digest) = (Bench::new("ckem_kem_bench", parameters), Sha256::new());
+    let mut rejections = Sha256::new();
     for (count, seed) in codekem_kat::seeds().take(3).enumerate() {
         let (mut drbg, mut drawn) = (Drbg::new(&seed), vec![]);
         let rng = &mut FromFn(|bytes: &mut [u8]| {
@@ -27,9 +28,13 @@ fn check(name: &str, parameters: Parameters, record: usize) -> Bench {
         invalid[0] ^= 1;
         let rejection = secret.decapsulate(&invalid).unwrap();
         let encapsulated = [&ciphertext, shared.as_bytes()].concat();
-        digest.update(Sha256::digest(public.as_bytes()));
-        digest.update(Sha256::digest(secret.as_bytes()));
-        digest.update([&encapsulated, rejection.as_bytes()].concat());
+        for part in [public.as_bytes(), secret.as_bytes(), &ciphertext] {
+            digest.update(Sha256::digest(part));
+        }
+        digest.update(shared.as_bytes());
+        if count < 2 {
+            rejections.update(rejection.as_bytes());
+        }
 
         if count == record {
             let (seed, random) = drawn.split_at(32);
@@ -45,8 +50,9 @@ fn check(name: &str, parameters: Parameters, record: usize) -> Bench {
             assert_eq!(logs[3].timing, logs[4].timing);
         }
     }
-    let answer = format!("{name} {}", hex::encode(digest.finalize()));
-    assert!(ANSWERS.lines().any(|line| line == answer));
+    let [all, rejections] = [digest, rejections].map(|digest| hex::encode(digest.finalize()));
+    let start = format!("{name} 3 {all} ");
+    assert!(ANSWERS.lines().any(|line| line.starts_with(&start) && line.ends_with(&rejections)));
     bench
 }
 
