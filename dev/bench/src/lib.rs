@@ -9,14 +9,18 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
-/// One implementation of one scheme, holding a key pair and a ciphertext for it. All of them
-/// take their randomness from the operating system.
+/// One implementation of one scheme, holding a key pair and a ciphertext for it. All but the HQC
+/// authors' take each operation's randomness from the operating system.
 pub trait Subject {
     /// Replaces the key pair.
     fn keygen(&mut self);
-    /// Replaces the ciphertext, and returns its secret.
+    /// Replaces the ciphertext, and returns its secret. It starts from the public key's bytes.
     fn encap(&mut self) -> [u8; 32];
-    /// Decapsulates with the secret key as it is generated or loaded.
+    /// The same in the fastest way there is.
+    fn encap_prepared(&mut self) -> [u8; 32] {
+        self.encap()
+    }
+    /// Decapsulates, starting from the secret key's bytes.
     fn decap(&mut self) -> [u8; 32];
     /// Prepares the secret key, if the implementation can.
     fn prepare(&mut self) {}
@@ -26,7 +30,7 @@ pub trait Subject {
     }
     /// Makes [`BATCH`] ciphertexts in the fastest way there is.
     fn encap_batch(&mut self) {
-        (0..BATCH).for_each(|_| _ = black_box(self.encap()));
+        (0..BATCH).for_each(|_| _ = black_box(self.encap_prepared()));
     }
     /// Decapsulates as many, and says whether each secret was right. `secret` is the last of
     /// [`encap`](Self::encap), whose ciphertext serves an implementation with no batches.
@@ -69,6 +73,7 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
             match operation {
                 "keygen" => subject.keygen(),
                 "encap" | "encrypt" => _ = black_box(subject.encap()),
+                "encap-prepared" => _ = black_box(subject.encap_prepared()),
                 "decap" | "decrypt" => ensure!(Some(subject.decap()) == expected, "wrong secret"),
                 "decap-prepared" => {
                     ensure!(Some(subject.decap_prepared()) == expected, "wrong secret")

@@ -5,19 +5,25 @@ mod report;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use codekem::Scheme;
 use codekem_bench::Worker;
 use report::{Report, Row};
-use std::{path::PathBuf, process::Command};
+use std::path::PathBuf;
 
 /// Some schemes, and the implementations they are compared with.
 struct Group {
     name: &'static str,
-    schemes: &'static [&'static str],
+    schemes: fn() -> Vec<&'static str>,
     /// For each operation and scheme, the fastest of these is the peer.
     peers: &'static [&'static str],
-    /// Reported apart, where installed.
-    optional: &'static [&'static str],
+    /// Reported apart.
+    others: &'static [&'static str],
     operations: &'static [Operation],
+}
+
+/// The names of a family's schemes, in the table's order.
+fn family(name: &'static str) -> impl Iterator<Item = &'static str> {
+    Scheme::all().filter(move |scheme| scheme.family() == name).map(Scheme::name)
 }
 
 struct Operation {
@@ -29,36 +35,40 @@ struct Operation {
 const ENCAP_BATCH: Operation = Operation { name: "encap-batch", samples: 21, calls_per_sample: 1 };
 const DECAP_BATCH: Operation = Operation { name: "decap-batch", ..ENCAP_BATCH };
 
-/// For the schemes whose keys are quick to make, and need no preparing once loaded. BIKE's batches
-/// are mere loops, so they are not timed.
-const SMALL_KEY_OPERATIONS: &[Operation] = &[
-    Operation { name: "keygen", samples: 101, calls_per_sample: 8 },
-    Operation { name: "encap", samples: 101, calls_per_sample: 16 },
-    Operation { name: "decap", samples: 101, calls_per_sample: 8 },
-    ENCAP_BATCH,
-    DECAP_BATCH,
-];
+const KEYGEN: Operation = Operation { name: "keygen", samples: 101, calls_per_sample: 8 };
+const ENCAP: Operation = Operation { name: "encap", samples: 101, calls_per_sample: 16 };
+const DECAP: Operation = Operation { name: "decap", samples: 101, calls_per_sample: 8 };
+const ENCAP_PREPARED: Operation = Operation { name: "encap-prepared", ..ENCAP };
+const DECAP_PREPARED: Operation = Operation { name: "decap-prepared", ..DECAP };
 
 const GROUPS: &[Group] = &[
     Group {
         name: "hqc",
-        schemes: &["hqc-1", "hqc-3", "hqc-5"],
-        peers: &["hqc-kem"],
-        optional: &[],
-        operations: SMALL_KEY_OPERATIONS,
+        schemes: || family("hqc").collect(),
+        peers: &["hqc-authors"],
+        others: &[],
+        operations: &[
+            KEYGEN,
+            ENCAP,
+            DECAP,
+            ENCAP_PREPARED,
+            DECAP_PREPARED,
+            ENCAP_BATCH,
+            DECAP_BATCH,
+        ],
     },
     Group {
         name: "bike",
-        schemes: &["bike-1", "bike-3", "bike-5"],
+        schemes: || family("bike").collect(),
         peers: &["liboqs"],
-        optional: &[],
-        operations: SMALL_KEY_OPERATIONS.split_at(3).0,
+        others: &[],
+        operations: &[KEYGEN, ENCAP, DECAP, DECAP_PREPARED],
     },
     Group {
         name: "patterson",
-        schemes: &["goppa-2048-51", "goppa-4096-62", "goppa-6960-119"],
+        schemes: || vec!["goppa-2048-51", "goppa-4096-62", "goppa-6960-119"],
         peers: &["botan"],
-        optional: &["botan-buffered"],
+        others: &["botan-buffered"],
         operations: &[
             Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
             Operation { name: "encrypt", samples: 101, calls_per_sample: 32 },
@@ -67,15 +77,12 @@ const GROUPS: &[Group] = &[
     },
     Group {
         name: "mceliece",
-        schemes: &[
-            "mceliece348864f",
-            "mceliece460896f",
-            "mceliece6688128f",
-            "mceliece6960119f",
-            "mceliece8192128f",
-        ],
+        // Not every peer has the `pc` sets, and `f` changes only key generation.
+        schemes: || {
+            family("mceliece").filter(|name| name.ends_with('f') && !name.contains("pc")).collect()
+        },
         peers: &["pqcrypto", "pq-mceliece", "liboqs"],
-        optional: &["libmceliece"],
+        others: &["libmceliece"],
         operations: &[
             Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
             Operation { name: "encap", samples: 101, calls_per_sample: 32 },
@@ -100,11 +107,6 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
 
-    let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
-    let build = ["build", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bins"];
-    let built = Command::new(cargo).args(build).arg("--features=oqs/classic_mceliece").status()?;
-    ensure!(built.success(), "cannot build the workers");
-
     // Workers inherit this, so that all take turns on one core.
     let core = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
     ensure!(core.is_some_and(core_affinity::set_for_current), "cannot keep to one core");
@@ -122,7 +124,7 @@ fn main() -> Result<()> {
 /// Prints a group's figures, and gives its tables.
 fn compare(group: &Group) -> Result<String> {
     let mut report = Report { group: group.name, peers: group.peers, rows: Vec::new() };
-    for scheme in group.schemes {
+    for scheme in (group.schemes)() {
         report.rows.extend(measure(group, scheme)?);
     }
     print!("{}", report.figures());
@@ -131,11 +133,10 @@ fn compare(group: &Group) -> Result<String> {
 
 fn measure(group: &Group, scheme: &'static str) -> Result<Vec<Row>> {
     let mut workers = Vec::new();
-    for &name in ["codekem"].iter().chain(group.peers).chain(group.optional) {
+    for &name in ["codekem"].iter().chain(group.peers).chain(group.others) {
         match Worker::start(name, scheme)? {
             Some(worker) => workers.push((name, worker)),
-            None if group.optional.contains(&name) => eprintln!("{name} is not installed"),
-            None => anyhow::bail!("{name} does not start"),
+            None => eprintln!("{name} is missing, so nothing is compared with it"),
         }
     }
     let mut rows = Vec::new();

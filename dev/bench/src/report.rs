@@ -31,7 +31,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// For each operation: the speed-up, the least of any scheme, and that over each optional rival.
+    /// For each operation: the speed-up, the least of any scheme, and that over each other rival.
     pub fn figures(&self) -> String {
         let mut text = String::new();
         for operation in self.operations() {
@@ -73,8 +73,10 @@ impl Report {
             (rows.iter().map(|row| row.speedup(rivals).ln()).sum::<f64>() / rows.len() as f64).exp()
         };
         let least = rows.iter().map(|row| row.speedup(self.peers)).fold(f64::INFINITY, f64::min);
-        let mut figures =
-            vec![("speedup".into(), mean(self.peers)), ("least-speedup".into(), least)];
+        let mut figures = Vec::new();
+        if rows[0].medians.iter().any(|(name, _)| self.peers.contains(name)) {
+            figures.extend([("speedup".into(), mean(self.peers)), ("least-speedup".into(), least)]);
+        }
         let others = rows[0].medians[1..].iter().filter(|(name, _)| !self.peers.contains(name));
         figures.extend(others.map(|&(name, _)| (format!("{name}-speedup"), mean(&[name]))));
         figures
@@ -110,4 +112,10 @@ fn a_speedup_is_the_geometric_mean_over_the_fastest_peer() {
         Report { group: "g", peers: &["a", "b"], rows }.figures(),
         "g.encap.speedup 4.00\ng.encap.least-speedup 2.00\ng.encap.extra-speedup 3.00\n"
     );
+}
+
+#[test]
+fn there_is_no_speedup_over_a_missing_peer() {
+    let rows = vec![Row { scheme: "small", operation: "encap", medians: vec![("codekem", 1.0)] }];
+    assert_eq!(Report { group: "g", peers: &["a"], rows }.figures(), "");
 }

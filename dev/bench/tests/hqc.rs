@@ -47,8 +47,7 @@ impl Drop for BouncyCastle {
 
 #[test]
 fn bouncy_castle_at_every_level() {
-    for name in ["hqc-1", "hqc-3", "hqc-5"] {
-        let scheme = Scheme::named(name).unwrap();
+    for scheme in Scheme::all().filter(|scheme| scheme.family() == "hqc") {
         let peer = BouncyCastle::start(scheme);
         exchange(
             scheme,

@@ -1,7 +1,8 @@
 //! A family of standard KEMs, on hostile ciphertexts, keys and randomness.
 
 use crate::input::{DAMAGES, Input};
-use crate::{explained, noise, rng};
+use crate::{explained, has_quick_keygen, noise, rng};
+use codekem::family::Sample;
 use codekem::kem::{self, Encapsulator, PublicKey, SecretKey};
 use codekem::{Error, Scheme};
 use codekem_arch::Backend;
@@ -19,11 +20,8 @@ struct Sound {
     shared: Vec<u8>,
 }
 
-/// Classic McEliece's `f` changes only key generation, and makes it quick.
 fn schemes(family: &str) -> Vec<Scheme> {
-    let wanted =
-        |name: &str| name.starts_with(family) && (family != "mceliece" || name.ends_with('f'));
-    Scheme::all().filter(|scheme| wanted(scheme.name())).collect()
+    Scheme::all().filter(|scheme| scheme.family() == family).collect()
 }
 
 impl Sound {
@@ -47,8 +45,7 @@ pub fn run(family: &str, mut input: Input) {
     // The portable back end would take most of the time.
     let compare = mode & 0x30 == 0;
     match mode % 4 {
-        // BIKE's batches are loops.
-        0 | 1 if mode >= BATCH && family != "bike" => {
+        0 | 1 if mode >= BATCH && scheme.least_batch().is_some() => {
             let key = sound.secret.as_bytes();
             let key = if mode % 4 == 1 { input.damage(key) } else { key.into() };
             let ciphertexts = [(); 3].map(|()| input.damage(&sound.ciphertext));
@@ -68,7 +65,7 @@ pub fn run(family: &str, mut input: Input) {
             let (key, ciphertext) =
                 (input.damage(sound.secret.as_bytes()), input.damage(&sound.ciphertext));
             agreed(compare, || decapsulate(scheme, &key, &ciphertext));
-            if family != "mceliece" {
+            if has_quick_keygen(scheme) {
                 agreed(compare, || own_ciphertext(scheme, &key));
             }
         }
@@ -81,7 +78,7 @@ pub fn run(family: &str, mut input: Input) {
         }
         // The input is the randomness, which for Classic McEliece is the error's positions.
         _ => {
-            let fresh = (family != "mceliece").then(|| Sound::new(scheme, input.take(32)));
+            let fresh = has_quick_keygen(scheme).then(|| Sound::new(scheme, input.take(32)));
             let Sound { public, secret, .. } = fresh.as_ref().unwrap_or(sound);
             let (ciphertext, shared) = agreed(compare, || encapsulate(public, input.0)).unwrap();
             let found = agreed(compare, || decapsulate(scheme, secret.as_bytes(), &ciphertext));
@@ -120,8 +117,8 @@ fn streamed<'a>(
 fn decapsulate(scheme: Scheme, key: &[u8], ciphertext: &[u8]) -> Option<Vec<u8>> {
     let key = explained(SecretKey::from_bytes(scheme, key))?;
     let shared = key.decapsulate(ciphertext);
-    // The other families prepare their keys either way.
-    if scheme.name().starts_with("mceliece") {
+    // The others prepare their keys either way.
+    if scheme.decapsulation_scratch_len() == 0 {
         assert_eq!(shared, key.prepare().decapsulate(ciphertext));
     }
     Some(explained(shared)?.as_bytes().into())
@@ -141,22 +138,23 @@ fn own_ciphertext(scheme: Scheme, key: &[u8]) -> Option<Vec<u8>> {
     let public = SecretKey::from_bytes(scheme, key).ok()?.public_key().unwrap();
     let (ciphertext, shared) = encapsulate(&public, &[]).unwrap();
     let found = decapsulate(scheme, key, &ciphertext).unwrap();
-    assert!(found == shared || scheme.name().starts_with("bike"));
+    assert!(found == shared || scheme.family() == "bike");
     Some(found)
 }
 
 pub fn seeds(family: &str) -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
-    for scheme in 0..schemes(family).len() as u8 {
+    let is_sampled = |scheme: &Scheme| Scheme::sample(Sample::Size).any(|it| it == *scheme);
+    for (place, scheme) in (0..).zip(schemes(family)).filter(|(_, scheme)| is_sampled(scheme)) {
         // The first set alone is compared across back ends, to keep the tests short.
-        let start = |mode: u8| [scheme, mode | u8::from(scheme > 0) << 4];
+        let start = |mode: u8| [place, mode | u8::from(place > 0) << 4];
         for mode in 0..3 {
             seeds.extend(DAMAGES.map(|damage| [&start(mode), damage, &[0; 8]].concat()));
         }
         let damages = DAMAGES.concat();
         seeds.push([&start(BATCH | 0x10)[..], &damages].concat());
         seeds.push([&start(BATCH | 0x11), DAMAGES[2], &damages].concat());
-        let random = noise(&[scheme], if family == "mceliece" { 512 } else { 96 });
+        let random = noise(&[place], if has_quick_keygen(scheme) { 96 } else { 512 });
         seeds.push([&start(3)[..], &random].concat());
     }
     seeds

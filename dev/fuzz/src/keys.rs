@@ -3,6 +3,7 @@
 use crate::input::Input;
 use crate::{assert_printable, explained, noise};
 use base64ct::{Base64, Encoding};
+use codekem::family::Sample;
 use codekem::{Identity, Recipient, Scheme};
 use codekem_files::{Format, Identities, Prompt, Recipients};
 use codekem_files::{identity_line, inspect, read_identity, read_recipient, recipient_line};
@@ -53,7 +54,7 @@ fn read(file: &[u8]) -> [Option<Vec<u8>>; 2] {
     let identity = is_secret.then(|| explained(read_identity("file", file, Absent))).flatten();
     let recipient = is_public.then(|| explained(read_recipient("file", file))).flatten();
     // Inspecting a secret key runs its key generation.
-    if identity.as_ref().is_none_or(|it| !it.scheme().name().starts_with("mceliece")) {
+    if identity.as_ref().is_none_or(|it| crate::has_quick_keygen(it.scheme())) {
         let description = explained(inspect("file", file));
         assert!(description.is_some() || !(is_public || identity.is_some()));
         description.inspect(|it| assert_printable(&it.to_string()));
@@ -111,8 +112,8 @@ fn ssh_keys() -> [Vec<u8>; 2] {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut keys = Vec::new();
-    for name in ["hqc-1", "bike-1"] {
-        let identity = Identity::from_seed(Scheme::named(name).unwrap(), &[1; 32]);
+    for scheme in Scheme::sample(Sample::Path).filter(|&scheme| crate::has_quick_keygen(scheme)) {
+        let identity = Identity::from_seed(scheme, &[1; 32]);
         keys.push((0, identity.as_bytes().to_vec()));
         keys.push((1, identity.expand().recipient().as_bytes().to_vec()));
     }

@@ -1,8 +1,6 @@
 //! Fuzz targets, as plain functions. A target panics if the product does, or breaks a promise.
 //! `docs/internals/fuzzing.md` lists them.
 
-#![cfg(feature = "targets")]
-
 mod files;
 pub mod firmware;
 mod input;
@@ -13,10 +11,13 @@ mod plugin;
 mod research;
 mod serial;
 
+use codekem::Scheme;
 use codekem_kat::FromFn;
 use input::Input;
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
+use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 /// One kind of input, and what must hold for all of its kind.
 pub struct Target {
@@ -24,11 +25,20 @@ pub struct Target {
     pub name: &'static str,
     /// The longest input worth trying.
     pub max_len: usize,
-    run: fn(Input),
-    seeds: fn() -> Vec<Vec<u8>>,
+    run: Box<dyn Fn(Input) + Send + Sync>,
+    seeds: Box<dyn Fn() -> Vec<Vec<u8>> + Send + Sync>,
 }
 
 impl Target {
+    fn new(
+        name: &'static str,
+        max_len: usize,
+        run: impl Fn(Input) + Send + Sync + 'static,
+        seeds: impl Fn() -> Vec<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, max_len, run: Box::new(run), seeds: Box::new(seeds) }
+    }
+
     /// Tries one input.
     pub fn run(&self, bytes: &[u8]) {
         (self.run)(Input(bytes))
@@ -40,33 +50,26 @@ impl Target {
     }
 }
 
-/// Every target.
-pub static TARGETS: [Target; 9] = [
-    Target { name: "keys", max_len: 8 << 10, run: keys::run, seeds: keys::seeds },
-    Target { name: "files", max_len: 16 << 10, run: files::run, seeds: files::seeds },
-    Target { name: "research", max_len: 2 << 10, run: research::run, seeds: research::seeds },
-    Target { name: "lab", max_len: 2 << 10, run: lab::run, seeds: lab::seeds },
-    Target { name: "serial", max_len: 1 << 10, run: serial::run, seeds: serial::seeds },
-    Target { name: "firmware", max_len: 8 << 10, run: firmware::run, seeds: firmware::seeds },
-    Target {
-        name: "hqc",
-        max_len: 256,
-        run: |it| kem::run("hqc", it),
-        seeds: || kem::seeds("hqc"),
-    },
-    Target {
-        name: "bike",
-        max_len: 256,
-        run: |it| kem::run("bike", it),
-        seeds: || kem::seeds("bike"),
-    },
-    Target {
-        name: "mceliece",
-        max_len: 1 << 10,
-        run: |it| kem::run("mceliece", it),
-        seeds: || kem::seeds("mceliece"),
-    },
-];
+/// Every target. Each family in the table of schemes has one.
+pub static TARGETS: LazyLock<Vec<Target>> = LazyLock::new(|| {
+    let parsers = [
+        Target::new("keys", 8 << 10, keys::run, keys::seeds),
+        Target::new("files", 16 << 10, files::run, files::seeds),
+        Target::new("research", 2 << 10, research::run, research::seeds),
+        Target::new("lab", 2 << 10, lab::run, lab::seeds),
+        Target::new("serial", 1 << 10, serial::run, serial::seeds),
+        Target::new("firmware", 8 << 10, firmware::run, firmware::seeds),
+    ];
+    let families = BTreeSet::from_iter(Scheme::all().map(Scheme::family))
+        .into_iter()
+        .map(|name| Target::new(name, 1 << 10, |input| kem::run(name, input), || kem::seeds(name)));
+    parsers.into_iter().chain(families).collect()
+});
+
+/// Whether a key can be made for each input. One that needs working memory takes milliseconds.
+fn has_quick_keygen(scheme: Scheme) -> bool {
+    scheme.scratch_len() == 0
+}
 
 /// Bytes that depend on `seed` alone.
 fn noise(seed: &[u8], len: usize) -> Vec<u8> {

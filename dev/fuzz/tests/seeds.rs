@@ -20,7 +20,6 @@ fn the_hosts_targets_pass() {
 }
 
 #[test]
-#[ignore = "needs a C compiler with sanitizers: cargo xtask test firmware"]
 fn the_firmware_passes_under_sanitizers() {
     passes(TARGETS.iter().find(|target| target.name == "firmware").unwrap());
     for (fault, report) in [(Fault::Overrun, "buffer-overflow"), (Fault::Misaligned, "misaligned")]

@@ -1,5 +1,6 @@
-//! `cargo xtask fuzz`: libFuzzer on the targets in `fuzz`, each for some seconds of CPU.
+//! `cargo xtask fuzz`: libFuzzer on the targets in `dev/fuzz`, each for some seconds of CPU.
 
+use crate::test::DEV;
 use crate::tools;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
@@ -37,22 +38,19 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Only this workspace's crates are instrumented, and cargo keeps them apart from its other builds.
+/// Cargo cannot tell an instrumented build from a plain one, so this has a directory of its own.
 fn build(sh: &Shell) -> Result<PathBuf> {
     tools::program(sh, "c++", "g++")?;
     if libfuzzer().is_none() {
         tools::library(sh, "libclang-rt-dev")?;
     }
     let archive = libfuzzer().context("set LIBFUZZER to LLVM's libclang_rt.fuzzer_no_main.a")?;
-    cmd!(sh, "cargo build --locked --all-features --profile test --example fuzzer")
-        .env("RUSTC_WORKSPACE_WRAPPER", sh.current_dir().join("dev/fuzz/instrument"))
+    let dir = sh.create_dir(tools::target_dir(sh).join("fuzz"))?;
+    cmd!(sh, "cargo build {DEV...} --profile test --package codekem-fuzz --target-dir {dir}/build")
+        .env("RUSTC_WRAPPER", sh.current_dir().join("dev/fuzz/instrument"))
         .env("LIBFUZZER", archive)
         .run()?;
-    // `cargo test` would put a build without libFuzzer in its place.
-    let fuzzer = sh.create_dir(tools::target_dir(sh).join("fuzz"))?.join("fuzzer");
-    sh.remove_path(&fuzzer)?;
-    sh.hard_link(tools::target_dir(sh).join("debug/examples/fuzzer"), &fuzzer)?;
-    Ok(fuzzer)
+    Ok(dir.join("build/debug/fuzzer"))
 }
 
 /// libFuzzer without its `main`, where the user says or where Debian puts it.
@@ -67,7 +65,7 @@ fn libfuzzer() -> Option<PathBuf> {
 
 /// Prints a line of figures, or else the finding. Says whether the target passed.
 fn fuzz(sh: &Shell, fuzzer: &Path, name: &str, seconds: u64) -> Result<bool> {
-    let directory = fuzzer.with_file_name(name);
+    let directory = tools::target_dir(sh).join("fuzz").join(name);
     let (corpus, log) = (sh.create_dir(directory.join("corpus"))?, directory.join("log"));
     eprintln!("== {name}: {seconds} s of CPU, logged in {}", log.display());
     let mut child = Command::new(fuzzer)

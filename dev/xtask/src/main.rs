@@ -33,7 +33,8 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
                                             if they lose no line
        cargo xtask fuzz [TARGET]... [--seconds N]
                                             fuzz the parsers, the KEMs and the firmware
-       cargo xtask long                     simulate the FPGA cores at full size, and emulate a release build
+       cargo xtask long                     the long forms: timing checks on every scheme, and the
+                                            FPGA cores at full size
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...

@@ -1,5 +1,6 @@
 //! `cargo xtask measure`: a group's figures, and its tables in the docs.
 
+use crate::test::DEV;
 use crate::{archive, files, python, rtl, scale, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -58,8 +59,15 @@ fn bench(sh: &Shell, group: &str) -> Result<String> {
     }
     let scratch = tempfile::tempdir()?;
     let tables = scratch.path().join("tables.md");
-    let package = ["--package=codekem-bench", "--features=oqs/classic_mceliece"];
-    cmd!(sh, "cargo run --release --locked {package...} -- {group} --markdown {tables}").run()?;
+    let peers = match group {
+        "bike" | "lab" => "liboqs",
+        "mceliece" => "liboqs,mceliece,oqs/classic_mceliece",
+        _ => "",
+    };
+    let package = ["--package=codekem-bench", "--no-default-features", "--features", peers];
+    cmd!(sh, "cargo build --release {DEV...} {package...}").run()?;
+    let bench = tools::target_dir(sh).join("release/codekem-bench");
+    cmd!(sh, "{bench} {group} --markdown {tables}").run()?;
     Ok(sh.read_file(tables)?)
 }
 

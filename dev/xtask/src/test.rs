@@ -34,6 +34,7 @@ pub const PARTS: &[Part] = &[
     Part::new("python", "the Python package, its types, and the lab on Dask", crate::python::test),
     Part::new("api", "all that users program against, against its snapshots", crate::api::test),
     Part::new("peers", "keys exchanged with other implementations", peers),
+    Part::new("seeds", "the fuzz targets on their first inputs", seeds),
     Part::new("age", "files and keys exchanged with stock age, OpenSSH and sops", age),
     Part::new("crashes", "kills and a full disk at each system call", crashes),
     Part::new("qemu64", "the command on a CPU without AVX2", qemu64),
@@ -45,6 +46,9 @@ pub const PARTS: &[Part] = &[
 
 /// Commands that select the same packages get the same features, and so share their builds.
 const EVERYTHING: [&str; 3] = ["--locked", "--workspace", "--all-features"];
+
+/// Selects the workspace of the peers and the fuzzers.
+pub const DEV: [&str; 2] = ["--locked", "--manifest-path=dev/Cargo.toml"];
 
 pub fn is_part(name: &str) -> bool {
     PARTS.iter().any(|part| part.name == name)
@@ -73,18 +77,24 @@ pub fn require(is_met: bool, need: &str) -> Result<()> {
 fn lint(sh: &Shell) -> Result<()> {
     tools::rust_component(sh, "fmt", "rustfmt")?;
     tools::rust_component(sh, "clippy", "clippy")?;
-    tools::peer_builders(sh)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     let python = crate::rtl::python(sh)?;
     cmd!(sh, "{python}/ruff check --no-cache bindings/python rtl").run()?;
     cmd!(sh, "{python}/ruff format --no-cache --check bindings/python rtl").run()?;
-    // This profile shares its builds of the peers' C with the part `peers`.
-    cmd!(sh, "cargo clippy {EVERYTHING...} --profile test --all-targets -- -D warnings").run()?;
+    clippy(sh, &EVERYTHING)?;
+    tools::peer_builders(sh)?;
+    cmd!(sh, "cargo fmt --check --manifest-path=dev/Cargo.toml -pcodekem-bench -pcodekem-fuzz")
+        .run()?;
+    clippy(sh, &DEV)?;
     document(sh)
 }
 
+/// In the tests' profile, so that dependencies' C is built once for both.
+fn clippy(sh: &Shell, packages: &[&str]) -> Result<()> {
+    Ok(cmd!(sh, "cargo clippy {packages...} --profile test --all-targets -- -D warnings").run()?)
+}
+
 pub fn document(sh: &Shell) -> Result<()> {
-    tools::peer_builders(sh)?;
     Ok(cmd!(sh, "cargo doc {EVERYTHING...} --profile test --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?)
@@ -102,7 +112,6 @@ fn manual(sh: &Shell) -> Result<()> {
 fn firmware(sh: &Shell) -> Result<()> {
     tools::firmware(sh)?;
     cmd!(sh, "cargo test {EVERYTHING...} --test firmware").run()?;
-    ignored_tests(sh, &["--test", "seeds"])?;
     ignored_tests(sh, &["--test", "command", "simulated::"])
 }
 
@@ -111,9 +120,10 @@ fn rtl(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "cargo test {EVERYTHING...} --test rtl").run()?)
 }
 
-/// The simulations at full size, and the release build without AVX2. They are no part of the
-/// ordinary run.
+/// The long forms of what the ordinary run samples: the timing checks, the simulations at full size,
+/// and the release build without AVX2.
 pub fn long(sh: &Shell) -> Result<()> {
+    timing_checks(sh, &["--long"])?;
     tools::avr(sh)?;
     let _tools = crate::rtl::simulator(sh)?;
     cmd!(sh, "cargo test {EVERYTHING...} --test rtl -- --ignored").run()?;
@@ -151,7 +161,12 @@ fn peers(sh: &Shell) -> Result<()> {
     tools::peer_builders(sh)?;
     let _peer = sh.push_env("HQC_PEER_CLASS_PATH", tools::hqc_peer(sh)?);
     let targets = ["--test=bike", "--test=hqc", "--test=mceliece", "--bin=codekem-bench"];
-    Ok(cmd!(sh, "cargo test {EVERYTHING...} {targets...}").run()?)
+    Ok(cmd!(sh, "cargo test {DEV...} {targets...}").run()?)
+}
+
+fn seeds(sh: &Shell) -> Result<()> {
+    tools::peer_builders(sh)?;
+    Ok(cmd!(sh, "cargo test {DEV...} --test seeds").run()?)
 }
 
 fn stack(sh: &Shell) -> Result<()> {
@@ -175,11 +190,18 @@ fn embedded(sh: &Shell) -> Result<()> {
 }
 
 fn constant_time(sh: &Shell) -> Result<()> {
+    timing_checks(sh, &[])
+}
+
+fn timing_checks(sh: &Shell, form: &[&str]) -> Result<()> {
     require(cfg!(all(target_os = "linux", target_arch = "x86_64")), "Linux on x86-64")?;
     tools::program(sh, "valgrind", "valgrind")?;
     for check in ["trace", "taint"] {
-        cmd!(sh, "cargo run --locked --release --package codekem-constant-time -- {check}")
-            .run()?;
+        cmd!(
+            sh,
+            "cargo run --locked --release --package codekem-constant-time -- {check} {form...}"
+        )
+        .run()?;
     }
     Ok(())
 }

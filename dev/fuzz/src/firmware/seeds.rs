@@ -41,7 +41,7 @@ fn sound_input(scheme: &str, operation: Operation) -> Vec<u8> {
     match (scheme.parse::<Scheme>(), operation) {
         (_, Operation::Keygen) => Vec::new(),
         // Balanced bytes without padding bits are a key, and equal payloads take one step.
-        (Ok(scheme), _) if scheme.name().starts_with("mceliece") => {
+        (Ok(scheme), _) if scheme.family() == "mceliece" => {
             let payload = noise(&[], MAX_PAYLOAD).into_iter().map(|byte| byte & 31 | 3);
             payload.cycle().take(scheme.public_key_len()).collect()
         }

@@ -1,10 +1,11 @@
 //! The worker for every implementation but liboqs: `worker SCHEME IMPLEMENTATION`.
 
-mod hqc_kem;
-mod libmceliece;
+mod loaded;
 mod ours;
 mod patterson;
+#[cfg(feature = "mceliece")]
 mod pq_mceliece;
+#[cfg(feature = "mceliece")]
 mod pqcrypto;
 
 use anyhow::{Result, bail};
@@ -27,16 +28,20 @@ fn run() -> Result<()> {
     let scheme = scheme.parse()?;
     match implementation.as_str() {
         "codekem" => serve(&mut ours::Ours::new(scheme)?),
-        "hqc-kem" => serve(&mut *hqc_kem::subject(scheme)?),
+        "hqc-authors" => serve_if_present(loaded::hqc_authors(scheme)?),
+        "libmceliece" => serve_if_present(loaded::libmceliece(scheme)?),
+        #[cfg(feature = "mceliece")]
         "pq-mceliece" => serve(&mut pq_mceliece::PqMcEliece::new(scheme)?),
+        #[cfg(feature = "mceliece")]
         "pqcrypto" => serve(&mut *pqcrypto::subject(scheme)?),
-        "libmceliece" => match libmceliece::LibMcEliece::load(scheme)? {
-            Some(mut subject) => serve(&mut subject),
-            None => {
-                println!("absent");
-                Ok(())
-            }
-        },
         other => bail!("unknown implementation {other}"),
     }
+}
+
+fn serve_if_present(subject: Option<loaded::Loaded>) -> Result<()> {
+    match subject {
+        Some(mut subject) => serve(&mut subject)?,
+        None => println!("absent"),
+    }
+    Ok(())
 }

@@ -23,13 +23,21 @@ impl Subject for Ours {
     }
 
     fn encap(&mut self) -> [u8; 32] {
+        let key = PublicKey::from_bytes(self.keys.0.scheme(), self.keys.0.as_bytes()).unwrap();
+        let shared;
+        (self.ciphertext, shared) = key.encapsulate(&mut SysRng).unwrap();
+        secret(shared.as_bytes())
+    }
+
+    fn encap_prepared(&mut self) -> [u8; 32] {
         let shared;
         (self.ciphertext, shared) = self.keys.0.encapsulate(&mut SysRng).unwrap();
         secret(shared.as_bytes())
     }
 
     fn decap(&mut self) -> [u8; 32] {
-        secret(self.keys.1.decapsulate(&self.ciphertext).unwrap().as_bytes())
+        let key = SecretKey::from_bytes(self.keys.1.scheme(), self.keys.1.as_bytes()).unwrap();
+        secret(key.decapsulate(&self.ciphertext).unwrap().as_bytes())
     }
 
     fn prepare(&mut self) {
