@@ -2,7 +2,8 @@
 //! is variable-time.
 //!
 //! The word with ones at p₁ < p₂ < … < pₜ has the number Σ C(pᵢ, i). The code below works on t!
-//! times that sum, which needs only products.
+//! times that sum, which needs only products. To find a number's word, it estimates each position
+//! in floating point and then corrects it.
 
 use alloc::{vec, vec::Vec};
 use num_bigint::BigUint;

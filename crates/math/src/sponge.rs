@@ -1,4 +1,7 @@
 //! SHA-3 and SHAKE on four messages at once, over the `keccak` crate's parallel permutation.
+//!
+//! Single messages go to the crates `sha3` and `shake`. OpenSSL's assembly, through `keccak-asm`,
+//! is about 7% faster than those but needs Perl and a C compiler. `libcrux-sha3` is 6% slower.
 
 use keccak::{Backend, BackendClosure, Keccak, ParState1600, State1600};
 

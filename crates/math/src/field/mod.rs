@@ -3,6 +3,8 @@
 //! An element is a `u16` whose bit `i` is the coefficient of z^i. Bulk work has two layouts:
 //! [`Sliced`] multiplies 256 pairs of elements, and [`Packed`] multiplies 32 elements by one
 //! scalar in less than half the time for each.
+//!
+//! M is a const generic so that a product unrolls. A scheme's other parameters are plain values.
 
 mod packed;
 mod sliced;

@@ -1,7 +1,10 @@
-//! The ring GF(2)\[x\]/(x^r − 1), for any r up to 2¹⁹.
+//! The ring GF(2)\[x\]/(x^r − 1), for any r up to 2¹⁹, odd or even. HQC and BIKE share it.
 //!
 //! An element is [`Ring::blocks`] blocks. Bit i is the coefficient of x^i, and the bits from r
 //! on are zero.
+//!
+//! Every product is a dense one, by Karatsuba's method down to single blocks. With a carry-less
+//! multiplier that is the faster way even when one factor is sparse.
 
 mod counters;
 mod element;
