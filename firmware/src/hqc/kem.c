@@ -1,5 +1,7 @@
-/* HQC-1's KeyGen, Encaps and Decaps. Every product has a sparse factor, and is a sum of rotations.
- */
+/* HQC-1's KeyGen, Encaps and Decaps.
+ *
+ * Every product has a sparse factor, and is a sum of rotations, by the kernel that QC-MDPC uses.
+ * The factor's secret positions become RAM addresses, which is safe only without a data cache. */
 #include "../ring/ring.h"
 #include "../symmetric/keccak.h"
 #include "code.h"

@@ -1,4 +1,8 @@
-/* Encryption: (m | m * q) + e. */
+/* Encryption: (m | m * q) + e.
+ *
+ * A whole message is multiplied by Karatsuba's method, over the comb of ckem_base_product. A stream
+ * uses the comb alone, which takes more cycles but far less RAM. So does the small build, which
+ * encrypts every message as a stream. */
 #include "../ring/karatsuba.h"
 #include "mceliece.h"
 

@@ -1,6 +1,9 @@
 /* Bitsliced counters of unsatisfied checks, in base 4. A digit adds its inputs four at a time, and
  * leaves a carry for each four: 45 windows give 12 carries, those give 3, and those give 1. The
- * counters start from 64 - threshold, so the last carry says which have reached the threshold. */
+ * counters start from 64 - threshold, so the last carry says which have reached the threshold.
+ *
+ * The fast build reads its windows from a doubled syndrome. The small build has no room for that,
+ * and reads the syndrome in place. */
 #if defined(__AVR__) && !defined(CKEM_PLAIN_C)
 #include "kernels.h"
 
