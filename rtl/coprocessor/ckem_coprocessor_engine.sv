@@ -4,6 +4,10 @@
 // a binary Goppa code of length N that corrects T errors. docs/reference/coprocessor.md describes
 // the commands, and ckem_program_pkg has their programs.
 //
+// Both datapaths, ckem_euclid and ckem_sweep, are systolic chains, so no operand is broadcast and
+// every memory is narrow. Products and divisions are Euclid's steps too, so the stages need no
+// modes: see ckem_planner.
+//
 // Without stalls, the cycles of a command depend only on the command, unless it is refused for its
 // operands. A word that does not decode takes the same cycles as any other.
 //

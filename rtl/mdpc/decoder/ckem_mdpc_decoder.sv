@@ -4,7 +4,8 @@
 // times, flips all the bits of y whose counters reach the threshold for the weight of s, and finds
 // s anew. It succeeds if s ends as zero, and y has changed in just T bits.
 //
-// Its cycles depend on nothing. Addresses in the lanes depend on the key.
+// So the two kinds of ckem_mdpc_sweep alternate, 2·Passes + 1 sweeps in all, with about 20 cycles
+// between them. Its cycles depend on nothing. Addresses in the lanes depend on the key.
 //
 //   Width, Lanes             the bits of a word, a power of two from 16 to R/4; see ckem_mdpc_sweep
 //   Slope, Intercept, Floor  see ckem_mdpc_threshold

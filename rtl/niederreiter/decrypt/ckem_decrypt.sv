@@ -5,7 +5,7 @@
 // The double-size syndrome goes through Berlekamp-Massey to a locator, the FFT evaluates that, and
 // its roots are gathered in the support's order. If the recurrence has length T and there are T
 // roots in the support, they are an error with this syndrome, so nothing is encoded again: the
-// proof is in the host library's decode.rs. Cycles depend on neither the key nor the syndrome.
+// proof is in crates/goppa/src/decode. Cycles depend on neither the key nor the syndrome.
 //
 // The key survives a reset, unless that cuts its loading short. With no whole key, a decryption
 // takes its usual time and gives nothing of use.
