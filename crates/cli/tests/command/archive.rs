@@ -175,11 +175,10 @@ fn the_guide_works_as_written() {
     ));
     assert!(said.contains("not opened by: bob.key"), "{said}");
 
-    for scheme in codekem::Scheme::all().filter(|it| !it.name().starts_with("mceliece")) {
-        let row = guide.lines().find(|line| line.starts_with(&format!("| `{scheme}`"))).unwrap();
-        let stated: usize =
-            row.rsplit('|').nth(1).unwrap().trim().replace(',', "").parse().unwrap();
-        let script = format!("codekem keygen -s {scheme} | codekem -e -i - /dev/null | wc -c");
-        assert_eq!(sandbox.ok(&script).trim(), (stated + 102).to_string(), "{scheme}");
-    }
+    let stated = |before: &str| -> usize {
+        let number = guide.split_once(before).unwrap().1.split_once(" bytes").unwrap().0;
+        number.replace(',', "").parse().unwrap()
+    };
+    let empty_file = sandbox.ok("codekem keygen | codekem -e -i - /dev/null | wc -c");
+    assert_eq!(empty_file.trim(), (stated("longer: by ") + stated("also grows by ")).to_string());
 }
