@@ -1,26 +1,19 @@
-//! SeededKeyGen (§8.3).
+//! SeededKeyGen (§8.3). KeyGen is this with a random seed, which the caller draws.
 
-use super::keys::SecretKey;
+use super::bits::write_elements;
+use super::keys::{PublicKey, SecretKey};
 use super::params::MAX_T;
+use super::pke::{self, GoppaCode};
 use super::{Params, Seed, specialise};
-use crate::parity_check::{self, Pivots};
+use crate::parity_check;
 use crate::seeded::{self, Drawn};
 use codekem_arch::{Backend, Lanes, Scratch, ct, scrubbed, wipe};
 use codekem_math::permutation;
 
+/// The stack that key generation uses, besides its scratch.
 const STACK: usize = 16 << 10;
 
-pub(super) const fn scratch_blocks(params: &Params) -> usize {
-    const fn max(a: usize, b: usize) -> usize {
-        if a > b { a } else { b }
-    }
-    let q = 1 << params.m;
-    let matrix = parity_check::scratch_blocks(params.rows(), params.n);
-    let steps = max(seeded::scratch_blocks(params.m, params.t), matrix);
-    Scratch::blocks_for::<u16>(q) + Scratch::blocks_for::<u16>(params.n) + steps
-}
-
-/// Writes the key pair of `seed`, and leaves `scratch` wiped.
+/// SeededKeyGen: writes the key pair of `seed`, and leaves `scratch` wiped.
 pub fn generate(
     backend: Backend,
     params: &Params,
@@ -34,29 +27,26 @@ pub fn generate(
     let scratch = &mut scratch[..params.scratch_len()];
     scrubbed::<STACK, _>(|| {
         let mut delta = *seed;
-        let mut try_once = || {
-            specialise!(backend, params, |l, M| {
-                attempt::<_, M>(
-                    l,
-                    params,
-                    &mut delta,
-                    public_key,
-                    secret_key,
-                    Scratch::new(scratch),
-                )
-            })
-        };
-        while try_once().is_none() {}
+        // A pass that fails has set δ = δ′, and the algorithm restarts.
+        loop {
+            let scratch = Scratch::new(scratch);
+            let outcome = specialise!(backend, params, |l, M| {
+                one_pass::<_, M>(l, params, &mut delta, public_key, secret_key, scratch)
+            });
+            if outcome.is_some() {
+                break;
+            }
+        }
     });
     wipe(scratch);
     ct::declassify(public_key);
 }
 
-/// One pass through the algorithm, which leaves the next seed in `delta`.
+/// Steps 1 to 9, once. They leave δ′ in `delta`, and give `None` where a subroutine returns ⊥.
 ///
 /// Whether and where a pass fails is public. The next starts from a fresh output of SHAKE256,
 /// so that says nothing about the key which is kept.
-fn attempt<L: Lanes, const M: usize>(
+fn one_pass<L: Lanes, const M: usize>(
     l: L,
     params: &Params,
     delta: &mut Seed,
@@ -65,31 +55,35 @@ fn attempt<L: Lanes, const M: usize>(
     mut scratch: Scratch,
 ) -> Option<()> {
     let key = SecretKey::place(params, secret_key);
-    let order: &mut [u16] = scratch.take(1 << M);
-    let support: &mut [u16] = scratch.take(params.n);
-
-    // Steps 1 to 6: the code.
     key.delta.copy_from_slice(delta);
+
+    // The field ordering is kept as the permutation π of §8.2: αᵢ is π(i) with its bits reversed.
+    let pi: &mut [u16] = scratch.take(params.q());
+    let support: &mut [u16] = scratch.take(params.n);
     let g = &mut [0; MAX_T + 1][..=params.t];
-    let drawn = Drawn { s: key.s, order, support, g };
+
+    // 1 to 5. E = PRG(δ) gives s, then α by FieldOrdering, g by Irreducible, and δ′.
+    let drawn = Drawn { s: key.s, order: pi, support, g };
     seeded::draw::<L, M>(l, params.extension, delta, drawn, scratch.lend())?;
 
-    // Step 7: MatGen.
-    let (matrix, selection) = if params.semi_systematic {
-        let (matrix, pivots) =
-            parity_check::semi_systematic::<L, M>(l, g, support, scratch.lend())?;
-        pivots.swap(order);
-        (matrix, pivots.selection())
-    } else {
-        (parity_check::systematic::<L, M>(l, g, support, scratch.lend())?, Pivots::UNMOVED)
-    };
+    // 6. Γ = (g, α₀, …, αₙ₋₁)
+    let gamma = GoppaCode { g, support };
 
-    // Step 9: both keys as bytes.
-    matrix.write_columns(l, params.rows(), params.columns(), public_key);
-    key.selection.copy_from_slice(&selection.to_le_bytes());
-    for (bytes, coefficient) in key.g.as_chunks_mut().0.iter_mut().zip(g) {
-        *bytes = coefficient.to_le_bytes();
-    }
-    permutation::control_bits(l, order, key.control, scratch);
+    // 7 and 8. (T, c, Γ′) = MatGen(Γ)
+    let (h, c) = pke::mat_gen::<L, M>(l, params, gamma, pi, scratch.lend())?;
+
+    // 9. The public key is T. The secret key is (δ, c, g, α, s), of which δ and s are in place.
+    PublicKey::write(l, params, &h, public_key);
+    key.c.copy_from_slice(&c.to_bytes());
+    write_elements(&g[..params.t], key.g);
+    permutation::control_bits(l, pi, key.alpha, scratch);
     Some(())
+}
+
+/// π and the support last for a whole pass. Its steps take turns with the rest.
+pub(super) const fn scratch_blocks(params: &Params) -> usize {
+    let kept = Scratch::blocks_for::<u16>(params.q()) + Scratch::blocks_for::<u16>(params.n);
+    let drawing = seeded::scratch_blocks(params.m, params.t);
+    let mat_gen = parity_check::scratch_blocks(params.rows(), params.n);
+    kept + if drawing > mat_gen { drawing } else { mat_gen }
 }

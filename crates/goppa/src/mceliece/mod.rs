@@ -1,30 +1,55 @@
-//! Classic McEliece: round 4, with the `pc` sets of the ISO draft of 2023-04-19, whose section
-//! numbers the comments use.
+//! Classic McEliece: round 4, and the `pc` sets, which confirm the plaintext.
+//!
+//! Sections and steps are those of the draft for ISO of 2023-04-19, "Information security —
+//! Encryption algorithms — Part 1978: Classic McEliece". Read the files in this order:
+//!
+//! | File | Section | Algorithms |
+//! |---|---|---|
+//! | `kem.rs` | §8.5, §8.6 | Encap, Decap |
+//! | `keygen.rs` | §8.3 | SeededKeyGen |
+//! | `../seeded.rs` | §8.1, §8.2 | Irreducible, FieldOrdering, which the research schemes share |
+//! | `fixed_weight.rs` | §8.4 | FixedWeight |
+//! | `pke.rs` | §7 | MatGen, Encode, Decode |
+//! | `hash.rs` | §9.1 | Hash |
+//! | `keys.rs`, `bits.rs` | §9.2 | Keys, ciphertexts and vectors as bytes |
+//!
+//! The other files compute the same functions in less time or memory: `prepared.rs` keeps the work
+//! that depends on a secret key alone, `stream.rs` and `encoder.rs` take a public key in pieces,
+//! and `batch/` does many operations at once.
 //!
 //! Callers give buffers of the lengths in [`Params`]; any other length is a bug, and panics.
 //! Padding bits must be zero ("Narrowly Decoded", §9.2.1).
 
 mod batch;
-mod decap;
-mod encap;
+mod bits;
+mod encoder;
 mod fixed_weight;
+mod hash;
+mod kem;
 mod keygen;
 mod keys;
 mod params;
+mod pke;
+mod prepared;
+mod stream;
 
 pub use batch::{decapsulate_batch, encapsulate_batch};
-pub use decap::{check_ciphertext, decapsulate, decapsulate_prepared, prepare};
-pub use encap::{Encapsulator, check_public_key, encapsulate};
+pub use kem::{decapsulate, decapsulate_prepared, encapsulate};
 pub use keygen::generate;
+pub use keys::{check_ciphertext, check_public_key};
 pub use params::{Params, Size};
+pub use prepared::prepare;
+pub use stream::Encapsulator;
 
-use shake::{ExtendableOutput, Shake256, Update, XofReader};
+#[cfg(feature = "research")]
+pub(crate) use {bits::padding, hash::hash};
+pub(crate) use {bits::read_elements, hash::shake};
 
 /// A seed for key generation, δ.
-pub type Seed = [u8; 32];
+pub type Seed = [u8; params::HASH_LEN];
 
 /// A session key, K.
-pub type SessionKey = [u8; 32];
+pub type SessionKey = [u8; params::HASH_LEN];
 
 /// Why an operation on input of the right length failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,46 +60,7 @@ pub enum Error {
     Randomness,
 }
 
-/// The first byte of each input of the hash function H.
-mod domain {
-    use codekem_arch::ct::Mask;
-
-    pub const SESSION_KEY: u8 = 1;
-    pub const CONFIRMATION: u8 = 2;
-
-    /// The specification's b: [`SESSION_KEY`], or 0 for a rejection.
-    pub fn session_key(is_valid: Mask) -> u8 {
-        is_valid.word() as u8 & SESSION_KEY
-    }
-}
-
-/// SHAKE256 of a domain byte and some strings (§9.1).
-pub(crate) fn shake(domain: u8, parts: &[&[u8]]) -> impl XofReader + use<> {
-    let mut state = Shake256::default();
-    state.update(&[domain]);
-    parts.iter().for_each(|part| state.update(part));
-    state.finalize_xof()
-}
-
-pub(crate) fn hash(domain: u8, parts: &[&[u8]]) -> [u8; 32] {
-    let mut digest = [0; 32];
-    shake(domain, parts).read(&mut digest);
-    digest
-}
-
-/// The bits of the last byte of a string of `bits` that are padding.
-pub(crate) const fn padding(bits: usize) -> u8 {
-    !(0xff >> (bits.wrapping_neg() % 8))
-}
-
-/// Reads field elements or positions: 16 bits each, of which the low `m` count.
-pub(crate) fn read_elements(m: usize, bytes: &[u8], elements: &mut [u16]) {
-    for (element, bytes) in elements.iter_mut().zip(bytes.as_chunks().0) {
-        *element = u16::from_le_bytes(*bytes) & ((1 << m) - 1);
-    }
-}
-
-/// Evaluates `body` with `lanes` bound to the back end and `M` to the set's field degree.
+/// Evaluates `body` with `lanes` bound to the back end and `M` to the set's field degree m.
 macro_rules! specialise {
     ($backend:expr, $params:expr, |$lanes:ident, $M:ident| $body:expr) => {
         codekem_arch::dispatch!($backend, |$lanes| if $params.m == 12 {
