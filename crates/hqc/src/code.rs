@@ -1,4 +1,5 @@
-//! The public code: Reed-Solomon outside, and inside a repeated Reed-Muller word for each byte.
+//! The public code C (§2.5.1, §2.7.1): Reed-Solomon outside, and inside a repeated Reed-Muller
+//! word for each byte.
 //!
 //! A codeword has n₁·n₂ bits, a few less than an element, so both functions truncate theirs.
 

@@ -1,5 +1,7 @@
 //! HQC-KEM: the salted Fujisaki-Okamoto transform of [`pke`], with implicit rejection.
 //!
+//! The outline is that of §2.3.2 and Figure 3. What is hashed, and by which function, is 5.1's.
+//!
 //! Each operation runs inside [`Scratch::on_stack`], which wipes whatever it leaves there.
 
 use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey, EncryptionKey};
@@ -12,7 +14,7 @@ use codekem_arch::{Backend, Scratch, dispatch, kernel};
 use codekem_math::ring::Ring;
 use shake::XofReader;
 
-/// HQC-KEM.Keygen: writes the public key ek of a secret key dk, which is a random seed.
+/// HQC-KEM.Keygen (Figure 3, KeyGen): writes the public key ek of dk, a random seed.
 pub fn generate(backend: Backend, params: &Params, dk: &[u8], ek: &mut [u8]) {
     Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
         let (seed_pke, _) = expand_secret_key(params, dk);
@@ -20,7 +22,8 @@ pub fn generate(backend: Backend, params: &Params, dk: &[u8], ek: &mut [u8]) {
     });
 }
 
-/// XOF(dk ‖ k) gives seed_pke, and then σ from the stream that is returned.
+/// 5.1: XOF(dk ‖ k) gives seed_pke, and then σ from the stream that is returned. The byte k is
+/// the length of a message.
 fn expand_secret_key(params: &Params, dk: &[u8]) -> (Seed, impl XofReader) {
     assert_eq!(dk.len(), Params::SECRET_KEY_LEN);
     let mut stream = hash::xof(&[dk, &[params.code.message_len() as u8]]);
@@ -49,7 +52,7 @@ pub fn prepare_secret_key(backend: Backend, params: &Params, dk: &[u8], prepared
     });
 }
 
-/// HQC-KEM.Encaps. `randomness` is the message m, then the salt.
+/// HQC-KEM.Encaps (Figure 3, Encapsulate). `randomness` is the message m, then the salt.
 pub fn encapsulate(
     backend: Backend,
     params: &Params,
@@ -63,8 +66,8 @@ pub fn encapsulate(
     let (m, salt) = randomness.split_at(params.code.message_len());
     let c = Ciphertext::place(params, ciphertext);
     Scratch::on_stack(params.scratch_blocks(), &mut |scratch| {
-        // (K, θ) = G(H(ek) ‖ m ‖ salt)
-        let [k, theta] = hash::g(&[ek.digest, m, salt]);
+        // 5.1: (K, θ) = G(H(ek) ‖ m ‖ salt)
+        let [shared, theta] = hash::g(&[ek.digest, m, salt]);
 
         // c = PKE.Encrypt(ek, m, θ) ‖ salt
         pke::encrypt(ring, params, &ek.pke, m, &theta, scratch, &mut |half, bytes| match half {
@@ -72,12 +75,14 @@ pub fn encapsulate(
             Half::V => c.v.copy_from_slice(bytes),
         });
         c.salt.copy_from_slice(salt);
-        *secret = k;
+        *secret = shared;
     });
     ct::declassify(ciphertext);
 }
 
-/// HQC-KEM.Decaps. A ciphertext that is not valid gets the rejection secret, in the same time.
+/// HQC-KEM.Decaps (Figure 3, Decapsulate).
+///
+/// A ciphertext that is not valid gets the rejection secret, in the same time.
 pub fn decapsulate(
     backend: Backend,
     params: &Params,
@@ -92,10 +97,10 @@ pub fn decapsulate(
         let m = &mut [0; MAX_MESSAGE_LEN][..params.code.message_len()];
         pke::decrypt(ring, params, y, &c, m, scratch.lend());
 
-        // (K′, θ′) = G(H(ek) ‖ m′ ‖ salt)
-        let [k, theta] = hash::g(&[ek.digest, m, c.salt]);
+        // 5.1: (K′, θ′) = G(H(ek) ‖ m′ ‖ salt)
+        let [shared, theta] = hash::g(&[ek.digest, m, c.salt]);
 
-        // c is valid if it equals PKE.Encrypt(ek, m′, θ′).
+        // c is valid if it equals PKE.Encrypt(ek, m′, θ′), byte for byte: padding counts.
         let mut is_valid = Mask::TRUE;
         pke::encrypt(ring, params, &ek.pke, m, &theta, scratch, &mut |half, again| {
             let given = match half {
@@ -106,8 +111,8 @@ pub fn decapsulate(
                 is_valid & dispatch!(backend, |l| kernel!(l, Mask::equal_bytes(given, again)));
         });
 
-        // K′ if so, and otherwise J(H(ek) ‖ σ ‖ c).
+        // 5.1: K′ if so, and otherwise J(H(ek) ‖ σ ‖ c).
         *secret = hash::j(&[ek.digest, sigma, ciphertext]);
-        is_valid.copy(secret, &k);
+        is_valid.copy(secret, &shared);
     });
 }

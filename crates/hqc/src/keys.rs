@@ -1,4 +1,4 @@
-//! The parts of keys and ciphertexts, by name. No other module knows where they lie.
+//! The parts of keys and ciphertexts (§2.6.1), by name. No other module knows where they lie.
 //!
 //! `new` borrows the parts to read them, and `place` to write them.
 

@@ -1,10 +1,14 @@
 //! The three parameter sets, and the sizes of their keys.
+//!
+//! n, n₁ and n₂ are in Table 6, k in Table 3 and the copies in Table 4. The weights are 5.1's.
 
+use crate::reed_muller::WORD_LEN;
 use crate::reed_solomon::ReedSolomon;
 use codekem_math::{ring::Ring, sparse};
 
 /// The bytes in a seed, a digest and a shared secret.
 pub(crate) const SEED_LEN: usize = 32;
+/// The bytes in a salt (Figure 3).
 pub(crate) const SALT_LEN: usize = 16;
 
 pub(crate) type Seed = [u8; SEED_LEN];
@@ -12,6 +16,7 @@ pub(crate) type SharedSecret = [u8; SEED_LEN];
 
 /// A parameter set.
 pub struct Params {
+    /// The bits in an element of the ring.
     pub(crate) n: usize,
     /// The outer code.
     pub code: ReedSolomon,
@@ -70,17 +75,23 @@ impl Params {
         [self.code.message_len(), SALT_LEN]
     }
 
+    /// The bytes in an element of the ring.
     pub(crate) const fn element_len(&self) -> usize {
         self.n.div_ceil(8)
     }
 
     /// n₁·n₂ / 8.
     pub(crate) const fn codeword_len(&self) -> usize {
-        self.code.codeword_len() * self.copies * 16
+        self.code.codeword_len() * self.copies * WORD_LEN
+    }
+
+    /// The blocks that an element takes when it is made from positions, which is the most.
+    pub(crate) const fn element_blocks(&self) -> usize {
+        Ring::blocks_for(self.n).next_multiple_of(sparse::TILE)
     }
 
     /// No operation holds more than three elements during a product.
     pub(crate) const fn scratch_blocks(&self) -> usize {
-        3 * Ring::blocks_for(self.n).next_multiple_of(sparse::TILE) + Ring::product_blocks(self.n)
+        3 * self.element_blocks() + Ring::product_blocks(self.n)
     }
 }

@@ -1,10 +1,11 @@
-//! HQC-PKE: encryption of a short message, secure only against a passive attacker.
+//! HQC-PKE (§2.3.1, Figure 2): encryption of a short message, secure only against a passive
+//! attacker.
 //!
 //! At most three elements are held during a product, as [`Params::scratch_blocks`] expects.
 
 use crate::keys::{Ciphertext, EncryptionKey};
 use crate::params::Seed;
-use crate::sample::{self, MAX_WEIGHT};
+use crate::sample::{self, MAX_WEIGHT, Supports, VECTORS};
 use crate::{Params, code, hash};
 use codekem_arch::{Scratch, ct};
 use codekem_math::ring::{Element, Ring};
@@ -16,7 +17,7 @@ pub struct Generated<'a> {
     pub y: Element<'a>,
 }
 
-/// HQC-PKE.Keygen: writes ek = seed_ek ‖ s.
+/// HQC-PKE.Keygen (Figure 2, KeyGen): writes ek = seed_ek ‖ s (§2.6.1).
 pub fn keygen<'a>(
     ring: Ring,
     params: &Params,
@@ -24,10 +25,10 @@ pub fn keygen<'a>(
     ek: &mut [u8],
     mut scratch: Scratch<'a>,
 ) -> Generated<'a> {
-    // (seed_dk, seed_ek) = I(seed_pke)
+    // 5.1: (seed_dk, seed_ek) = I(seed_pke)
     let [seed_dk, seed_ek] = hash::i(seed_pke);
 
-    // y, then x, each of weight w, from XOF(seed_dk)
+    // y, then x, each of weight w, from XOF(seed_dk) (§2.6.3)
     let mut stream = hash::xof(&[&seed_dk]);
     let mut sample_secret = || {
         let positions = &mut [0; MAX_WEIGHT][..params.w];
@@ -37,7 +38,7 @@ pub fn keygen<'a>(
     let y = sample_secret();
     let x = sample_secret();
 
-    // h from XOF(seed_ek). The place of s holds its bytes for a moment.
+    // h from XOF(seed_ek) (§2.6.2). The place of s holds its bytes for a moment.
     let place = EncryptionKey::place(params, ek);
     expand_h(&seed_ek, place.s);
     let h = Element::from_bytes(ring, place.s, &mut scratch);
@@ -62,7 +63,7 @@ pub enum Half {
     V,
 }
 
-/// HQC-PKE.Encrypt: gives `emit` u and then v, which share their memory.
+/// HQC-PKE.Encrypt (Figure 2, Encrypt): gives `emit` u and then v, which share their memory.
 pub fn encrypt(
     ring: Ring,
     params: &Params,
@@ -72,10 +73,10 @@ pub fn encrypt(
     mut scratch: Scratch,
     emit: &mut dyn FnMut(Half, &[u8]),
 ) {
-    // r₂, e and r₁, each of weight w_r, from XOF(θ)
-    let numbers = &mut [0; 3 * MAX_WEIGHT][..3 * params.w_r];
+    // r₂, e and r₁, each of weight w_r, from XOF(θ) (§2.6.3)
+    let numbers = &mut [0; VECTORS * MAX_WEIGHT][..VECTORS * params.w_r];
     hash::xof(&[theta]).read(bytemuck::cast_slice_mut(numbers));
-    let [r2, e, r1] = sample::fixed_time(ring, numbers);
+    let Supports { r2, e, r1 } = sample::fixed_time(ring, numbers);
     let r2 = Element::from_support(ring, r2, &mut scratch);
 
     // u = r₁ + h·r₂
@@ -92,7 +93,7 @@ pub fn encrypt(
     emit(Half::V, code::add_codeword(ring, params, m, noise.blocks_mut()));
 }
 
-/// HQC-PKE.Decrypt: writes m = Decode(Truncate(v + u·y)).
+/// HQC-PKE.Decrypt (Figure 2, Decrypt): writes m = Decode(Truncate(v + u·y)).
 pub fn decrypt(
     ring: Ring,
     params: &Params,

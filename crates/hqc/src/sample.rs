@@ -1,33 +1,50 @@
-//! The two samplers of sparse vectors.
+//! The two samplers of vectors of a fixed weight. Each gives the positions of the ones.
 
 use codekem_arch::{ct, dispatch};
 use codekem_math::{ring::Ring, sample};
 use shake::XofReader;
 
-/// The highest weight of any set.
+/// Room for the highest weight of any set, which is 150.
 pub const MAX_WEIGHT: usize = 152;
 
-/// For keys: uniform, by rejection.
+/// The bytes in a draw of [`uniform`], and the numbers that they can give.
+const DRAW_LEN: usize = 3;
+const DRAW_RANGE: u64 = 1 << (8 * DRAW_LEN);
+
+/// ⌊draw / n⌋ = ⌊draw·⌈2⁴⁰/n⌉ / 2⁴⁰⌋ for a draw below 2²⁴ and an n below 2¹⁶. That spares a
+/// division, whose time may depend on the draw.
+const RECIPROCAL_BITS: u32 = 40;
+
+/// 5.1, for x and y: uniform, by rejection.
 ///
-/// Which draws are dropped is public. A draw past the last whole multiple of n, or one that
-/// repeats another, says nothing about the values that are kept.
+/// A draw is three bytes, lowest first. It is dropped if it is past the last whole multiple of n,
+/// then reduced modulo n, and dropped if that repeats an earlier position. Draws are taken many at
+/// a time, but `stream` ends up just where taking them singly would leave it.
+///
+/// Which draws are dropped is public, and says nothing about the values that are kept.
 pub fn uniform(ring: Ring, stream: &mut impl XofReader, positions: &mut [u32]) {
     let n = ring.r() as u64;
-    let (bound, reciprocal) = ((1 << 24) / n * n, (1u64 << 40).div_ceil(n));
+    let highest_fair = DRAW_RANGE / n * n - 1;
+    let reciprocal = (1u64 << RECIPROCAL_BITS).div_ceil(n);
+
     let (mut kept, mut count) = ([0; MAX_WEIGHT], 0);
     while count < positions.len() {
         // Every missing position takes at least one draw, so these are all needed.
-        let draws = &mut [[0; 3]; MAX_WEIGHT][..positions.len() - count];
+        let draws = &mut [[0; DRAW_LEN]; MAX_WEIGHT][..positions.len() - count];
         stream.read(draws.as_flattened_mut());
+
         let mut too_high = [0; MAX_WEIGHT];
-        for (i, &[a, b, c]) in draws.iter().enumerate() {
-            let draw = u64::from(u32::from_le_bytes([a, b, c, 0]));
-            too_high[i] = ((bound - 1).wrapping_sub(draw) >> 63) as u16;
-            kept[count + i] = (draw - ((draw * reciprocal) >> 40) * n) as u16;
+        for (i, &[low, middle, high]) in draws.iter().enumerate() {
+            let draw = u64::from(u32::from_le_bytes([low, middle, high, 0]));
+            // The top bit of the difference is its sign.
+            too_high[i] = (highest_fair.wrapping_sub(draw) >> 63) as u16;
+            let quotient = (draw * reciprocal) >> RECIPROCAL_BITS;
+            kept[count + i] = (draw - quotient * n) as u16;
         }
-        let drawn = count + drop_flagged(&mut kept[count..positions.len()], &mut too_high);
-        let mut repeats = dispatch!(ring.backend(), |l| sample::find_repeats(l, &kept[..drawn]));
-        count = drop_flagged(&mut kept[..drawn], &mut repeats);
+        count += drop_flagged(&mut kept[count..positions.len()], &mut too_high);
+
+        let mut repeats = dispatch!(ring.backend(), |l| sample::find_repeats(l, &kept[..count]));
+        count = drop_flagged(&mut kept[..count], &mut repeats);
     }
     positions.iter_mut().zip(kept).for_each(|(position, kept)| *position = kept.into());
 }
@@ -44,11 +61,26 @@ fn drop_flagged(values: &mut [u16], flags: &mut [u16]) -> usize {
     count
 }
 
-/// For encryption: r₂, e and r₁, from `numbers` that hold the bytes of their stream. It takes a
-/// fixed time, since decapsulation repeats it from a secret message.
-pub fn fixed_time(ring: Ring, numbers: &mut [u32]) -> [&[u32]; 3] {
+/// How many vectors an encryption samples.
+pub const VECTORS: usize = 3;
+
+/// The positions of their ones, in the order of sampling (§2.6.3).
+pub struct Supports<'a> {
+    pub r2: &'a [u32],
+    pub e: &'a [u32],
+    pub r1: &'a [u32],
+}
+
+/// Algorithm 1 (§2.6.2), for each vector of an encryption. It takes a fixed time, since
+/// decapsulation repeats it from a secret message.
+///
+/// `numbers` holds the bytes of XOF(θ), four for each position, and becomes the positions.
+/// 5.1: a vector's i-th number u, lowest byte first, gives rand(n − i) = ⌊u·(n − i) / 2³²⌋.
+pub fn fixed_time(ring: Ring, numbers: &mut [u32]) -> Supports<'_> {
     numbers.iter_mut().for_each(|number| *number = u32::from_le(*number));
-    dispatch!(ring.backend(), |l| sample::distinct_positions::<_, 3>(l, ring.r(), numbers));
-    let weight = numbers.len() / 3;
-    [0, 1, 2].map(|i| &numbers[i * weight..][..weight])
+    dispatch!(ring.backend(), |l| sample::distinct_positions::<_, VECTORS>(l, ring.r(), numbers));
+    let weight = numbers.len() / VECTORS;
+    let (r2, rest) = numbers.split_at(weight);
+    let (e, r1) = rest.split_at(weight);
+    Supports { r2, e, r1 }
 }
