@@ -14,7 +14,7 @@ pub fn has_clear_padding(params: &Params, public_key: &[u8]) -> bool {
     Ring::has_clear_padding(params.r, public_key)
 }
 
-/// h₀ ‖ h₁ ‖ σ.
+/// h₀ ‖ h₁ ‖ σ, with r bits for each polynomial (§5.1, Remark 2).
 pub struct SecretKey<'a> {
     pub h0: &'a [u8],
     pub h1: &'a [u8],
@@ -44,7 +44,7 @@ impl<'a> SecretKey<'a> {
     }
 }
 
-/// Whether h₀ and h₁ have the right weight, and none of it in their padding.
+/// Whether (h₀, h₁) is in H_w (§1.1): each has weight w/2, and none of it in its padding.
 pub fn is_secret_key(params: &Params, secret_key: &[u8]) -> bool {
     let is_sound = |h: &[u8]| {
         let weight = h.iter().fold(0u64, |sum, byte| sum.wrapping_add(byte.count_ones().into()));
@@ -56,7 +56,8 @@ pub fn is_secret_key(params: &Params, secret_key: &[u8]) -> bool {
     (is_sound(h0) & is_sound(h1)).declassify()
 }
 
-/// The secret key, then for each one of h₀ and of h₁ the rotation that the decoder makes for it.
+/// The secret key, and then a rotation for each set bit of h₀ and of h₁, by which the decoder
+/// counts unsatisfied checks.
 pub struct PreparedKey<'a> {
     pub h: [Circulant<'a>; 2],
     pub sigma: &'a [u8],
@@ -93,9 +94,11 @@ pub fn prepare_secret_key(backend: Backend, params: &Params, secret_key: &[u8], 
     });
 }
 
-/// c₀ ‖ c₁.
+/// c₀ ‖ c₁ (Table 3).
 pub struct Ciphertext<'a> {
+    /// The syndrome of the error.
     pub c0: &'a [u8],
+    /// The message, hidden by L.
     pub c1: &'a [u8],
 }
 

@@ -1,4 +1,4 @@
-//! The three parameter sets (§2.6), and the sizes of their keys.
+//! The three parameter sets (§2.6, Table 4), and the sizes of their keys.
 
 use super::SECRET_LEN;
 use crate::black_gray_flip::Threshold;
@@ -13,8 +13,9 @@ pub struct Params {
     pub d: usize,
     /// The weight of an error.
     pub t: usize,
-    /// The decoder's threshold.
+    /// The decoder's threshold(S, i), from the note to Table 4. Its least value is (d + 1)/2.
     pub threshold: Threshold,
+    /// What inversion needs to know of r.
     pub(super) period: Period,
 }
 
@@ -33,6 +34,7 @@ impl Params {
     /// the known answers are made this way.
     pub const RANDOMNESS_LEN: usize = 2 * SECRET_LEN;
 
+    /// The threshold's slope and intercept are in units of 10⁻⁸.
     const fn new(r: usize, d: usize, t: usize, threshold: Threshold) -> Self {
         Self { r, d, t, threshold, period: Period::of(r) }
     }
