@@ -11,8 +11,13 @@ fn litter(work: &mut dyn FnMut()) -> usize {
     litter_below(0, work)
 }
 
-#[inline(never)]
 fn litter_below(depth: usize, work: &mut dyn FnMut()) -> usize {
+    let stack = stack_after(work);
+    stack[..DEPTH - depth].iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
+}
+
+#[inline(never)]
+fn stack_after(work: &mut dyn FnMut()) -> Vec<u8> {
     #[inline(never)]
     fn paint() -> u64 {
         black_box(&[black_box(PAINT); DEPTH]).as_ptr() as u64
@@ -21,7 +26,36 @@ fn litter_below(depth: usize, work: &mut dyn FnMut()) -> usize {
     let bottom = paint();
     black_box(work)();
     memory.read_exact_at(&mut copy, bottom).unwrap();
-    copy[..DEPTH - depth].iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
+    copy
+}
+
+/// A stream holds a sparse error vector, which is too few bytes to count and has no run to search
+/// for. But its start has no public output, so what it leaves must not depend on its randomness.
+#[test]
+fn starting_a_stream_leaves_the_same_stack_whatever_it_draws() {
+    /// A register that was saved may hold a pointer to the heap, or a count of rejections.
+    const STRAY: usize = 16;
+    let differences = |scheme, is_planted: bool| {
+        let mut stacks = Vec::new();
+        for seed in black_box(0..2) {
+            let mut rng = Box::new(StdRng::seed_from_u64(seed));
+            stacks.push(stack_after(&mut || {
+                let stream = kem::Encapsulator::new(scheme, &mut *rng);
+                black_box(&stream);
+                if is_planted {
+                    std::mem::forget(stream);
+                }
+            }));
+        }
+        stacks[0].iter().zip(&stacks[1]).filter(|(a, b)| a != b).count()
+    };
+    // Those that keep their randomness on the heap are searched for it.
+    let streamed = Scheme::sample(Sample::Path).filter(|scheme| scheme.scratch_len() > 0);
+    let _turn = CHOOSING.lock();
+    for scheme in streamed {
+        let [planted, found] = [true, false].map(|is_planted| differences(scheme, is_planted));
+        assert!(planted > STRAY && found <= STRAY, "{scheme}: {planted} and {found} bytes differ");
+    }
 }
 
 #[test]
