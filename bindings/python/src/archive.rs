@@ -6,6 +6,7 @@ use crate::keyring::{PublicKeys, SecretKeys};
 use crate::work::{Caller, interruptible};
 use codekem_files::Error;
 use codekem_files::archive::{self, Entry, Lockout, Progress, Report};
+use codekem_files::internal::list_files;
 use pyo3::prelude::*;
 use std::ffi::OsString;
 use std::fs::File;
@@ -93,7 +94,7 @@ pub fn inspect(
             find_keys.iter().for_each(|find| find(&mut description));
             Ok(description.to_json())
         };
-        let files = archive::list(&paths).into_iter().take_while(|_| caller.check().is_ok());
+        let files = list_files(&paths).into_iter().take_while(|_| caller.check().is_ok());
         Ok(files
             .map(|(path, listed)| entry(&path, listed.and_then(|()| describe(&path))))
             .collect())

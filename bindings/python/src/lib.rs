@@ -37,7 +37,7 @@ mod _native {
     #[pymodule_export]
     const DEFAULT_SCHEME: &str = codekem::Scheme::DEFAULT.name();
     #[pymodule_export]
-    const MAX_TRIALS: u64 = codekem_lab::MAX_TRIALS;
+    const MAX_TRIALS: u64 = codekem_lab::internal::MAX_TRIALS;
 
     #[pyo3::pyfunction]
     fn backend() -> &'static str {

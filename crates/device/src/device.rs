@@ -1,7 +1,7 @@
 //! A device, what it offers, and its jobs.
 
-use crate::Error;
 use crate::code::{self, Operation};
+use crate::error::Error;
 use crate::link::{Bytes, Link, system_random};
 use std::io::Read;
 use std::path::Path;

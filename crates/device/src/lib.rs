@@ -1,11 +1,12 @@
-//! The host's side of the serial protocol that `docs/reference/protocol.md` defines, and a driver
-//! for the [`coprocessor`].
+//! A driver for the [`coprocessor`]. It is `no_std`, and the feature `std` adds a bus to the
+//! simulator.
 //!
-//! The codes and the driver are `no_std`. The feature `std` adds a `Device` on a serial port,
-//! which moves bytes and knows nothing of any scheme.
+//! The rest is the host's side of the serial protocol that `docs/reference/protocol.md` defines. It
+//! serves `codekem device` and our tests, and is not stable.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
+#[doc(hidden)]
 pub mod code;
 pub mod coprocessor;
 #[doc(hidden)]
@@ -18,8 +19,10 @@ mod error;
 #[cfg(feature = "std")]
 mod link;
 
+/// A device on a serial port, which moves bytes and knows nothing of any scheme.
 #[cfg(feature = "std")]
-pub use {
-    device::{Device, Identity, Job, Offer},
-    error::Error,
-};
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::device::{Device, Identity, Job, Offer};
+    pub use crate::error::Error;
+}

@@ -1,7 +1,8 @@
 //! One request and its reply, over a line that may lose, damage or invent bytes.
 
+use crate::code;
+use crate::error::Error;
 use crate::frame::{Decoder, Frame, OVERHEAD};
-use crate::{Error, code};
 use serial2::SerialPort;
 use std::io::{self, ErrorKind};
 use std::path::Path;

@@ -131,6 +131,7 @@ impl Identities {
 
 impl Description {
     /// Whether a key could not be tried, as with a wrong passphrase or a missing plugin.
+    #[doc(hidden)]
     pub fn has_failed_trial(&self) -> bool {
         matches!(&self.0, Contents::Encrypted { trials: Some(trials), .. }
             if trials.iter().any(|trial| trial.opens.is_err()))

@@ -53,6 +53,7 @@ pub use recipients::{Recipients, read_recipient};
 /// What our own programs and bindings share. None of it is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::archive::walk::list as list_files;
     pub use crate::disk::{descriptor, hold_signals_with, sync_folder};
     pub use crate::format::armor::END as ARMOR_END;
     pub use crate::keys::mentions_secret;

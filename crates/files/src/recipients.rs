@@ -128,8 +128,9 @@ impl Recipients {
 
     /// Starts the file that is to hold the encryption of what comes from `origin`.
     ///
-    /// It is as [`Output::for_ciphertext`], but knows what a passphrase allows: a secret key may be
-    /// protected in place, and a file that the same passphrase shows to be no key may be replaced.
+    /// It will not replace a file if `origin` is a pipe which shows signs of having failed. With a
+    /// passphrase, a secret key may be protected in place, and a file that the same passphrase
+    /// shows to be no key may be replaced.
     pub fn output(&self, path: impl AsRef<Path>, origin: &Origin) -> io::Result<Output> {
         let Some(passphrase) = self.passphrases.first() else {
             return Output::for_ciphertext(path, origin);

@@ -1,6 +1,7 @@
 //! The one error type.
 
-use crate::{MAX_THREADS, MAX_TRIALS};
+use crate::ranges::MAX_TRIALS;
+use crate::run::MAX_THREADS;
 
 /// Why an experiment could not be set up, run, merged or read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,10 +13,10 @@ pub enum Error {
     /// No built-in decoder has this name.
     #[error("there is no decoder {0:?}; there are {names}", names = names())]
     UnknownDecoder(String),
-    /// A range of trials runs backwards, or past [`MAX_TRIALS`].
+    /// A range of trials runs backwards, or past 10¹⁵.
     #[error("trials are numbered upwards from 0, and stay below {MAX_TRIALS}")]
     Trials,
-    /// More threads were asked for than [`MAX_THREADS`].
+    /// More than 1,024 threads were asked for.
     #[error("there can be at most {MAX_THREADS} threads")]
     TooManyThreads,
     /// The system gave no thread.

@@ -1,7 +1,8 @@
 //! A decoder, a code and a seed.
 
+use crate::ranges::MAX_TRIALS;
 use crate::trial::Trial;
-use crate::{Error, MAX_TRIALS, Setup};
+use crate::{Error, Setup};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

@@ -41,6 +41,11 @@ pub use custom::Decoder;
 pub use error::Error;
 pub use experiment::{Experiment, Replay};
 pub use point::{Point, merge};
-pub use ranges::MAX_TRIALS;
-pub use run::MAX_THREADS;
 pub use setup::{Affine, Params, Setup, Tuning};
+
+/// What our own programs and bindings share. None of it is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::ranges::MAX_TRIALS;
+    pub use crate::run::MAX_THREADS;
+}

@@ -2,7 +2,8 @@
 
 use crate::explained;
 use crate::input::Input;
-use codekem_lab::{Checkpoint, Experiment, MAX_TRIALS, Point, Setup, merge};
+use codekem_lab::internal::MAX_TRIALS;
+use codekem_lab::{Checkpoint, Experiment, Point, Setup, merge};
 use sha2::{Digest, Sha256};
 
 const RESULTS: &str = include_str!("../../../crates/lab/tests/fixtures/results-v1.jsonl");

@@ -4,7 +4,7 @@ use crate::input::{Input, piece};
 use crate::{assert_printable, explained, noise};
 use codekem_device::code::{self, Operation, Operation::*};
 use codekem_device::frame::{Decoder, END, Frame, OVERHEAD};
-use codekem_device::{Device, Error, Job};
+use codekem_device::internal::{Device, Error, Job};
 use serial2::SerialPort;
 use std::io::ErrorKind::{Interrupted, TimedOut};
 use std::os::fd::AsRawFd;

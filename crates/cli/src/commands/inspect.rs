@@ -6,7 +6,8 @@ use crate::shared::streams::{self, Input, is_standard, note, print, shown};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use codekem::research::{Kind, Label};
-use codekem_files::{Description, Error, archive};
+use codekem_files::internal::list_files;
+use codekem_files::{Description, Error};
 use serde_json::{Map, Value};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -42,7 +43,7 @@ pub fn run(Inspect { secret, json, paths }: Inspect) -> Result<()> {
     let is_folder = |path: &PathBuf| !is_standard(path) && path.is_dir();
     let is_alone = paths.len() == 1 && !is_folder(&paths[0]);
     let files = paths.iter().flat_map(|path| match is_folder(path) {
-        true => archive::list(&[path]),
+        true => list_files(&[path]),
         false => vec![(path.clone(), Ok(()))],
     });
     let (mut objects, mut failures) = (Vec::new(), 0);

@@ -19,6 +19,7 @@ macro_rules! numbers {
 
         impl $name {
             /// Every member.
+            #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$member),*];
         }
     )*};

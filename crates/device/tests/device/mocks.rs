@@ -1,6 +1,6 @@
 use codekem_device::code::{self, Operation};
 use codekem_device::frame::{Decoder, Frame};
-use codekem_device::{Device, Error, Job};
+use codekem_device::internal::{Device, Error, Job};
 use serial2::SerialPort;
 use std::io::ErrorKind;
 use std::os::fd::AsRawFd;

@@ -27,7 +27,7 @@
 mod mirror;
 mod rekey;
 mod report;
-mod walk;
+pub(crate) mod walk;
 mod workers;
 
 pub use mirror::{decrypt, encrypt};
@@ -39,7 +39,7 @@ use crate::session::Session;
 use crate::{Error, Identities, Result};
 use std::fs::File;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Hears how the work goes. Several threads call it.
 pub trait Progress: Sync {
@@ -75,17 +75,4 @@ pub fn verify(
         file.cipher.verify(file.payload)
     };
     workers::run(tree, progress, verify_one, || session.dead_end())?.into_result()
-}
-
-/// The files that these paths name or hold, in the order given. With an error is what could not be
-/// listed, or is no file.
-pub fn list(paths: &[impl AsRef<Path>]) -> Vec<(PathBuf, Result<()>)> {
-    let below = |path| {
-        let walk::Tree { files, failures, .. } = walk::files(&[path]);
-        let mut all: Vec<_> = files.into_iter().map(|item| (item.path, Ok(()))).collect();
-        all.extend(failures.into_iter().map(|entry| (entry.path, entry.outcome.map(drop))));
-        all.sort_by(|a, b| a.0.cmp(&b.0));
-        all
-    };
-    paths.iter().flat_map(below).collect()
 }

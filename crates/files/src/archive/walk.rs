@@ -1,8 +1,8 @@
 //! Lists what a job is to work on.
 
 use super::Entry;
-use crate::Error;
 use crate::disk::{Stamp, count_names, partial::is_partial};
+use crate::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
@@ -62,6 +62,19 @@ pub fn files(paths: &[impl AsRef<Path>]) -> Tree {
     let mut seen = HashSet::new();
     tree.files.retain(|item| seen.insert(item.real.clone()));
     tree
+}
+
+/// The files that these paths name or hold, in the order given. With an error is what could not be
+/// listed, or is no file.
+pub fn list(paths: &[impl AsRef<Path>]) -> Vec<(PathBuf, Result<()>)> {
+    let below = |path| {
+        let Tree { files, failures, .. } = files(&[path]);
+        let mut all: Vec<_> = files.into_iter().map(|item| (item.path, Ok(()))).collect();
+        all.extend(failures.into_iter().map(|entry| (entry.path, entry.outcome.map(drop))));
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all
+    };
+    paths.iter().flat_map(below).collect()
 }
 
 impl Item {

@@ -72,6 +72,7 @@ impl Origin {
     }
 
     /// Marks a file as being read into a pipe, until the last copy of this is dropped.
+    #[doc(hidden)]
     pub fn hold(&self) {
         if let Kind::File { file, is_held, .. } = &*self.0 {
             is_held.store(file.try_lock_shared().is_ok(), Relaxed);
@@ -87,6 +88,7 @@ impl Origin {
 
     /// Whether it is a short file under a passphrase. If that is a key, stock age could not use it
     /// under a second one.
+    #[doc(hidden)]
     pub fn may_be_protected_key(&self) -> io::Result<bool> {
         Ok(matches!(self.holds()?, Holds::Passphrase(_)))
     }
@@ -120,6 +122,7 @@ impl Origin {
 
     /// Fails if this is a pipe, and the file at `path` is being read into one. An output checks that
     /// too, but a program that first waits for a person must ask before the reader has gone.
+    #[doc(hidden)]
     pub fn check_destination(&self, path: impl AsRef<Path>) -> io::Result<()> {
         match path.as_ref().is_file().then(|| File::open(path)) {
             Some(Ok(file)) => self.require_unread(&Existing::of(file)?),

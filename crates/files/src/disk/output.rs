@@ -56,6 +56,7 @@ impl Output {
 
     /// Starts the encryption of what comes from `origin`. It will not replace a file if that is a
     /// pipe which shows signs of having failed.
+    #[doc(hidden)]
     pub fn for_ciphertext(path: impl AsRef<Path>, origin: &Origin) -> io::Result<Self> {
         let ask = |old: &Existing| old.give_way_to_ciphertext(&old.holds()?, origin);
         Self::start(path.as_ref(), Access::Public, Some(origin), &ask)
@@ -73,6 +74,7 @@ impl Output {
     /// Writes to what is already open, such as standard output. If that is a file,
     /// [`commit`](Self::commit) waits for the disk. With `private`, a file that is new or gets a
     /// secret key becomes its owner's alone.
+    #[doc(hidden)]
     pub fn direct(file: File, private: bool) -> io::Result<Self> {
         let access = if private { Access::Private } else { Access::Public };
         Ok(Self(Way::Direct(Direct::new(file, access)?)))
@@ -122,6 +124,7 @@ impl Output {
     }
 
     /// The hidden name, if the file needs one. A program that dies of a signal should remove it.
+    #[doc(hidden)]
     pub fn partial_path(&self) -> Option<&Path> {
         match &self.0 {
             Way::Pending(pending) => pending.partial.hidden.as_deref(),
@@ -137,6 +140,7 @@ impl Output {
 
     /// Commits two new files, such as a secret key and its public key: both or neither. An error
     /// comes with the index of the file that failed.
+    #[doc(hidden)]
     pub fn commit_pair(mut pair: [Self; 2]) -> Result<(), (usize, io::Error)> {
         let at = |index: usize| move |error| (index, error);
         (0..2).try_for_each(|index| pair[index].prepare().map_err(at(index)))?;

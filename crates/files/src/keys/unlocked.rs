@@ -60,6 +60,7 @@ impl UnlockedKeyFile {
     }
 
     /// Whether the file on the disk has a passphrase.
+    #[doc(hidden)]
     pub fn is_protected(&self) -> bool {
         self.was_protected
     }

@@ -1,7 +1,8 @@
 //! Threads, ranges, cancelling and panics.
 
 use crate::{experiment, small};
-use codekem_lab::{Decoder, Error, Experiment, MAX_THREADS, MAX_TRIALS, Params, Point, Tuning};
+use codekem_lab::internal::{MAX_THREADS, MAX_TRIALS};
+use codekem_lab::{Decoder, Error, Experiment, Params, Point, Tuning};
 use std::ops::ControlFlow::{Break, Continue};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -19,7 +19,7 @@ fn the_stream_is_frozen() {
         for seed in [0, 1, u64::MAX] {
             let experiment =
                 Experiment::new("B", Params::new(n0, r, w, t).unwrap(), &one_pass, seed);
-            for trial in [0, 1, 2, 1 << 32, codekem_lab::MAX_TRIALS - 1] {
+            for trial in [0, 1, 2, 1 << 32, codekem_lab::internal::MAX_TRIALS - 1] {
                 let replay = experiment.as_ref().unwrap().replay(trial).unwrap();
                 let positions = replay.key.iter().flatten().chain(&replay.error);
                 positions.for_each(|position| hash.update(position.to_le_bytes()));

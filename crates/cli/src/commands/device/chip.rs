@@ -7,7 +7,7 @@ use codekem::rand_core::TryRng;
 use codekem::research::{self, Kind, Label, Mode};
 use codekem::{Error, Scheme, SysRng, kem};
 use codekem_device::code::Operation;
-use codekem_device::{Device, Identity, Job};
+use codekem_device::internal::{Device, Identity, Job};
 use std::io::Read;
 use zeroize::Zeroizing;
 

@@ -17,7 +17,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use args::{Action, Data, Line, Random};
 use chip::{AnyScheme, Bytes, Chip, Source};
 use codekem::research::{Mode, PublicKey, Scheme, SecretKey};
-use codekem_device::{Identity, code};
+use codekem_device::code;
+use codekem_device::internal::Identity;
 use std::path::{Path, PathBuf};
 
 pub fn run(Command { line, action }: Command) -> Result<()> {

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use codekem::rand_core::{TryCryptoRng, TryRng};
 use codekem::research::{self, Options};
 use codekem::{Scheme, kem};
-use codekem_device::Offer;
 use codekem_device::code::{self, Operation};
+use codekem_device::internal::Offer;
 use codekem_kat::{Drbg, FromFn};
 use std::io::Read;
 
@@ -130,7 +130,7 @@ impl Test<'_> {
         self.check(Operation::Decrypt, "refuses a damaged one", |chip, _| {
             let Err(error) = chip.decrypt(&sk, &ciphertext) else { return Ok(false) };
             match error.downcast_ref() {
-                Some(codekem_device::Error::Refused(code::DECRYPT)) => Ok(true),
+                Some(codekem_device::internal::Error::Refused(code::DECRYPT)) => Ok(true),
                 _ => Err(error),
             }
         })

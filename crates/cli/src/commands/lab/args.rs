@@ -3,7 +3,8 @@
 use super::values::{self, Sweep};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Args, Subcommand, ValueEnum};
-use codekem_lab::{Affine, MAX_THREADS};
+use codekem_lab::Affine;
+use codekem_lab::internal::MAX_THREADS;
 use std::path::PathBuf;
 
 const DFR_EXAMPLE: &str = "\

@@ -14,7 +14,8 @@ pub use args::Lab;
 
 use crate::shared::streams::print;
 use anyhow::{Result, ensure};
-use codekem_lab::{Error, MAX_TRIALS, Point, Replay, Setup};
+use codekem_lab::internal::MAX_TRIALS;
+use codekem_lab::{Error, Point, Replay, Setup};
 use experiments::usage;
 use job::Job;
 use report::Printer;

@@ -1,6 +1,7 @@
 //! The values that the lab's flags take.
 
-use codekem_lab::{Affine, MAX_TRIALS};
+use codekem_lab::Affine;
+use codekem_lab::internal::MAX_TRIALS;
 use std::str::FromStr;
 
 /// The most points in one job.
