@@ -1,7 +1,8 @@
 //! `codekem research decrypt --coprocessor`.
 
 use crate::{Sandbox, field};
-use codekem_device::coprocessor::{Bus, map, socket};
+use codekem_device::coprocessor::internal::{NAME, Operation};
+use codekem_device::coprocessor::{Bus, socket};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::process::{Child, Command, Stdio};
@@ -28,7 +29,7 @@ impl Bus for Dying {
     }
 
     fn write(&mut self, _: u8, value: u32) -> io::Result<()> {
-        if value == map::Operation::Decode as u32 { Err(io::Error::other("dead")) } else { Ok(()) }
+        if value == Operation::Decode as u32 { Err(io::Error::other("dead")) } else { Ok(()) }
     }
 
     fn send(&mut self, _: &[u8], _: bool) -> io::Result<()> {
@@ -53,11 +54,11 @@ fn a_simulator_that_is_absent_wrong_or_dying_is_named() {
     };
     listen("other", |mut client| client.write_all(b"hello\n"));
     listen("closing", |_| Ok(()));
-    listen("larger", |client| Dying(map::NAME, 1, 9).serve(client));
-    listen("unreal", |client| Dying(map::NAME, 1, 500).serve(client));
-    listen("newer", |client| Dying(map::NAME, 2, 8).serve(client));
+    listen("larger", |client| Dying(NAME, 1, 9).serve(client));
+    listen("unreal", |client| Dying(NAME, 1, 500).serve(client));
+    listen("newer", |client| Dying(NAME, 2, 8).serve(client));
     listen("stranger", |client| Dying(0, 1, 8).serve(client));
-    listen("dying", |client| Dying(map::NAME, 1, 8).serve(client));
+    listen("dying", |client| Dying(NAME, 1, 8).serve(client));
     for (status, flags, message) in [
         (1, "-i g.key g.bin --coprocessor absent", "`cargo xtask simulate coprocessor` starts"),
         (1, "-i g.key g.bin --coprocessor out", "cannot reach the coprocessor at out"),

@@ -23,8 +23,7 @@
 
 mod driver;
 mod error;
-#[doc(hidden)]
-pub mod map;
+mod map;
 mod operations;
 #[cfg(all(feature = "std", unix))]
 pub mod socket;
@@ -32,10 +31,15 @@ mod stepwise;
 
 pub use driver::{Coprocessor, Size};
 pub use error::Error;
-#[doc(inline)]
 pub use map::{Status, Step};
 pub use operations::Register;
 pub use stepwise::Stepwise;
+
+/// The rest of the core's numbers, for our tests. None of it is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::map::{Address, Field, Flag, NAME, Operation, StatusField, VERSION};
+}
 
 /// The way to a coprocessor's AXI ports. The driver has no clock, so any time limit is the bus's.
 pub trait Bus {

@@ -5,7 +5,7 @@ use codekem_device::coprocessor::Register::*;
 use codekem_device::coprocessor::Status::{
     BadG, DivisionByZero, Malformed, NoG, NoSupport, Oversized,
 };
-use codekem_device::coprocessor::map::{Address, Field, Operation};
+use codekem_device::coprocessor::internal::{Address, Field, Operation};
 use codekem_device::coprocessor::{Bus, Error, Size, Stepwise};
 use codekem_math::polynomial::Polynomial;
 use codekem_rtl_check::refusal;

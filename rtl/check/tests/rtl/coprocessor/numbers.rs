@@ -1,8 +1,7 @@
 //! The driver and the data sheet, against the packages that are the source of their numbers.
 
-use codekem_device::coprocessor::map::{
-    Address, Field, Flag, Operation, Status, StatusField, Step,
-};
+use codekem_device::coprocessor::internal::{Address, Field, Flag, Operation, StatusField};
+use codekem_device::coprocessor::{Status, Step};
 use std::collections::BTreeMap;
 
 const SHARED: &str = include_str!("../../../../common/axi/ckem_axi_pkg.sv");
