@@ -1,6 +1,6 @@
 //! The Clopper-Pearson interval.
 
-use cdflib::special::beta_inc;
+use cdflib::{ContinuousCdf, FisherSnedecor};
 
 pub const CONFIDENCE: f64 = 0.95;
 
@@ -13,19 +13,14 @@ pub fn clopper_pearson(failures: u64, trials: u64) -> (f64, f64) {
     (low, high)
 }
 
-/// Bisects on the bits of x, which are ordered as x is, so that tiny quantiles keep their digits.
-/// Nine of them are kept, since the last ones depend on the system's logarithm.
+/// By way of the F distribution, whose quantiles cdflib finds to one part in 10⁸. Those of its beta
+/// distribution have an absolute error, which would swamp a small rate.
 fn beta_quantile(a: f64, b: f64, probability: f64) -> f64 {
-    let (mut below, mut above) = (1e-30_f64.to_bits(), 1_f64.to_bits());
-    while above - below > 1 {
-        let middle = below.midpoint(above);
-        let x = f64::from_bits(middle);
-        match beta_inc(a, b, x, 1.0 - x).0 < probability {
-            true => below = middle,
-            false => above = middle,
-        }
-    }
-    format!("{:.8e}", f64::from_bits(above)).parse().expect("a number was printed")
+    let f = FisherSnedecor::new(2.0 * a, 2.0 * b).inverse_cdf(probability);
+    let f = f.expect("each tail has a finite quantile");
+    let quantile = a * f / (a * f + b);
+    // Digits beyond the ninth are noise, and depend on the system's logarithm.
+    format!("{quantile:.8e}").parse().expect("a number was printed")
 }
 
 /// The expected ends are from SciPy's `beta.ppf`.

@@ -12,12 +12,26 @@ fn again(point: &Point) -> Experiment {
     Experiment::new(decoder, *params, tuning, *seed).unwrap()
 }
 
+/// The text must be the same, but for the interval's ends. Those are worked out anew, to one part
+/// in 10⁸.
+fn assert_same_record(written: &str, stored: &str) {
+    let [new, old] = [written, stored].map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let mut expected = stored.to_string();
+    for key in ["ci_low", "ci_high"] {
+        let (new, old) = (&new[key], &old[key]);
+        let [ours, theirs] = [new, old].map(|end| end.as_f64().unwrap());
+        assert!((ours - theirs).abs() <= 1e-8 * theirs, "{key} is {new}, not {old}");
+        expected = expected.replace(&format!("\"{key}\":{old},"), &format!("\"{key}\":{new},"));
+    }
+    assert_eq!(written, expected);
+}
+
 #[test]
 fn stored_results_open_and_can_be_measured_again() {
     assert_eq!(RESULTS.lines().count(), 11);
     for line in RESULTS.lines() {
         let stored = Point::from_json(line).unwrap();
-        assert_eq!(stored.to_json(), line);
+        assert_same_record(&stored.to_json(), line);
         let parts = stored.ranges().iter().map(|range| again(&stored).run(range.clone()).unwrap());
         assert_eq!(codekem_lab::merge(parts).unwrap(), std::slice::from_ref(&stored));
     }
