@@ -14,7 +14,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     let built = tools::test_build(sh)?;
     let package = assemble(sh, &built)?;
 
-    tools::program(sh, "make", "make")?;
+    tools::cmake(sh)?;
     let (c, version) = (package.join("c"), env!("CARGO_PKG_VERSION"));
     cmd!(sh, "make --silent -C bindings/c ARCHIVE={built}/libcodekem_c.a BUILD={c}").run()?;
 
@@ -91,6 +91,9 @@ fn environment(sh: &Shell) -> Result<PathBuf> {
 
 /// Puts the Python sources and the extension in `built` together, as a wheel does. Gives the
 /// directory to import from.
+///
+/// maturin builds the extension alone, with other features than the tests', and so would compile it
+/// and its dependencies a second time. [`packages`] tests its wheel.
 fn assemble(sh: &Shell, built: &Path) -> Result<PathBuf> {
     let root = built.join("python");
     sh.remove_path(root.join("codekem"))?;
