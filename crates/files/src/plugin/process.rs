@@ -5,7 +5,7 @@ use crate::text::printable;
 use crate::{Error, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
@@ -93,16 +93,6 @@ pub fn shown(text: &[u8]) -> String {
 /// the working directory, where a stranger may have left a file.
 fn find(program: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH")?;
-    let folders = env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(format!("{program}{EXE_SUFFIX}"))).find(|it| is_program(it))
-}
-
-fn is_program(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| {
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 == 0 {
-            return false;
-        }
-        metadata.is_file()
-    })
+    let mut folders = env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    folders.find_map(|folder| which::which(folder.join(format!("{program}{EXE_SUFFIX}"))).ok())
 }

@@ -28,17 +28,12 @@ pub enum Change {
 
 /// The part `api`. Its builds are those of the parts `lint` and `python`.
 pub fn test(sh: &Shell) -> Result<()> {
-    crate::test::document(sh)?;
-    compare(sh, Change::None)
+    rewrite(sh, Change::None)?;
+    Ok(cmd!(sh, "cargo test --locked --package codekem-items --profile dev").run()?)
 }
 
-/// `cargo xtask api`, which has no need to build the peers.
+/// Compares the tree with the snapshots, and rewrites them if no more than `allowed` has changed.
 pub fn rewrite(sh: &Shell, allowed: Change) -> Result<()> {
-    cmd!(sh, "cargo doc --locked --all-features --profile test --no-deps").run()?;
-    compare(sh, allowed)
-}
-
-fn compare(sh: &Shell, allowed: Change) -> Result<()> {
     let (snapshots, mut worst) = (take(sh)?, Change::None);
     let path = |name| format!("dev/api/{name}.txt");
     for (name, new) in &snapshots {
@@ -84,10 +79,7 @@ fn difference(old: &Lines, new: &Lines) -> (Change, String) {
 }
 
 fn take(sh: &Shell) -> Result<Vec<(&'static str, Lines)>> {
-    let mut snapshots = Vec::new();
-    for package in ["codekem", "codekem-device", "codekem-files", "codekem-lab"] {
-        snapshots.push((package, rust::snapshot(sh, package)?));
-    }
+    let mut snapshots = rust::snapshots(sh)?;
     let python = tools::environment(sh, "griffe", GRIFFE)?.join("python");
     let python = cmd!(sh, "{python} bindings/python/api.py").read()?;
     snapshots.extend([
