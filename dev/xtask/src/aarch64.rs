@@ -4,7 +4,6 @@
 
 use crate::tools;
 use anyhow::{Context, Result, ensure};
-use std::env;
 use std::path::PathBuf;
 use xshell::{Cmd, Shell, cmd};
 
@@ -118,16 +117,14 @@ impl Cross {
     fn new(sh: Shell) -> Result<Self> {
         let mut cargo = PathBuf::from("cargo");
         let has_target = tools::has_target(&sh, TARGET)?;
-        let prefix = if has_target { None } else { tools::conda_rust(&sh, Some(TARGET))? };
+        let prefix = if has_target {
+            None
+        } else {
+            tools::conda_rust(&sh, tools::CONDA_RUST_VERSION, Some(TARGET))?
+        };
         if let Some(prefix) = prefix {
-            let (bin, path) = (prefix.join("bin"), env::var_os("PATH").unwrap_or_default());
-            cargo = bin.join("cargo");
-            sh.set_var("RUSTC", bin.join("rustc"));
-            // Cargo looks for clippy in its home first, unless that is on the path.
-            let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-            let home = home.or(env::home_dir().map(|home| home.join(".cargo")));
-            let rest = env::split_paths(&path).chain(home.map(|home| home.join("bin")));
-            sh.set_var("PATH", env::join_paths([bin].into_iter().chain(rest))?);
+            cargo = prefix.join("bin/cargo");
+            tools::use_rust(&sh, &prefix)?;
         } else {
             tools::rust_component(&sh, "clippy", "clippy")?;
             if !has_target {

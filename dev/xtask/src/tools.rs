@@ -9,7 +9,8 @@ use xshell::{Cmd, Shell, cmd};
 
 const AGE_VERSION: &str = "1.3.1";
 const BOUNCY_CASTLE_VERSION: &str = "1.87";
-const CONDA_RUST_VERSION: &str = "1.94.0";
+/// What builds for other targets, where the user's toolchain cannot.
+pub const CONDA_RUST_VERSION: &str = "1.94.0";
 const SOPS_VERSION: &str = "3.12.2";
 
 pub fn target_dir(sh: &Shell) -> PathBuf {
@@ -163,17 +164,29 @@ pub fn add_target(sh: &Shell, target: &str) -> Result<()> {
 
 /// The prefix of conda-forge's Rust, with its sources and the libraries of `target`. Gives `None`
 /// if that needs a conda client and there is none.
-pub fn conda_rust(sh: &Shell, target: Option<&str>) -> Result<Option<PathBuf>> {
-    let (prefix, _lock) = (target_dir(sh).join("tools/rust"), lock(sh, "rust")?);
+pub fn conda_rust(sh: &Shell, version: &str, target: Option<&str>) -> Result<Option<PathBuf>> {
+    let (prefix, _lock) = (target_dir(sh).join(format!("tools/rust-{version}")), lock(sh, "rust")?);
     let mut missing = Vec::new();
     if !prefix.join("bin/cargo").is_file() {
-        missing.extend(["rust", "rust-src"].map(|name| format!("{name}={CONDA_RUST_VERSION}")));
+        missing.extend(["rust", "rust-src"].map(|name| format!("{name}={version}")));
     }
     if let Some(target) = target.filter(|name| !prefix.join("lib/rustlib").join(name).is_dir()) {
-        missing.push(format!("rust-std-{target}={CONDA_RUST_VERSION}"));
+        missing.push(format!("rust-std-{target}={version}"));
     }
     let missing = Vec::from_iter(missing.iter().map(String::as_str));
     Ok((missing.is_empty() || conda(sh, &prefix, &missing)?).then_some(prefix))
+}
+
+/// Makes the shell use the toolchain that [`conda_rust`] gave.
+pub fn use_rust(sh: &Shell, prefix: &Path) -> Result<()> {
+    let (bin, path) = (prefix.join("bin"), env::var_os("PATH").unwrap_or_default());
+    sh.set_var("RUSTC", bin.join("rustc"));
+    // Cargo looks for clippy in its home first, unless that is on the path.
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or(env::home_dir().map(|home| home.join(".cargo")));
+    let rest = env::split_paths(&path).chain(home.map(|home| home.join("bin")));
+    sh.set_var("PATH", env::join_paths([bin].into_iter().chain(rest))?);
+    Ok(())
 }
 
 /// `cargo build` for a target without an operating system or an allocator.
@@ -182,7 +195,7 @@ pub fn conda_rust(sh: &Shell, target: Option<&str>) -> Result<Option<PathBuf>> {
 /// leaves the user's toolchain alone. With no conda client, rustup adds the target.
 pub fn cross_build<'a>(sh: &'a Shell, target: &str) -> Result<Cmd<'a>> {
     if !has_target(sh, target)? {
-        if let Some(prefix) = conda_rust(sh, None)? {
+        if let Some(prefix) = conda_rust(sh, CONDA_RUST_VERSION, None)? {
             let build = cmd!(sh, "{prefix}/bin/cargo build -Zbuild-std=core --target {target}");
             return Ok(build
                 .env("RUSTC", prefix.join("bin/rustc"))

@@ -22,6 +22,7 @@ impl Scheme {
     }
 
     /// The scheme that a sealed message names, once its length has been checked.
+    #[doc(hidden)]
     pub fn of_sealed(sealed: &[u8]) -> Result<Self, Error> {
         let (scheme, _) = header::read(Kind::Sealed, sealed)?;
         if sealed.len() < scheme.seal_overhead() {

@@ -26,9 +26,11 @@ mod textbook;
 mod trapdoor;
 
 pub use keys::{PublicKey, SecretKey, generate};
+#[doc(hidden)]
 pub use label::{Kind, Label};
 pub use options::{Decoder, Mode, Options};
 pub use scheme::Scheme;
+#[doc(hidden)]
 pub use textbook::Encryptor;
 
 use crate::Error;

@@ -25,6 +25,7 @@ impl Mode {
     pub(super) const ALL: [Self; 3] = [Self::KobaraImai, Self::Hybrid, Self::Textbook];
 
     /// `kobara-imai`, `hybrid` or `textbook`.
+    #[doc(hidden)]
     pub const fn name(self) -> &'static str {
         match self {
             Self::KobaraImai => "kobara-imai",
@@ -66,6 +67,7 @@ impl Decoder {
     }
 
     /// The name.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self.0 {
             Method::BitFlipping(rule) => rule.name(),
@@ -125,6 +127,7 @@ impl<'a> Options<'a> {
     /// Calls `on_step` with the name of each step as it ends, so that the steps can be timed. The
     /// names are for people, and may change.
     #[must_use]
+    #[doc(hidden)]
     pub fn on_step(self, on_step: &'a mut dyn FnMut(&'static str)) -> Self {
         Self { on_step: Some(on_step), ..self }
     }

@@ -42,6 +42,7 @@ impl Scheme {
     }
 
     /// `qcmdpc-mceliece`, `qcmdpc-niederreiter`, `goppa-mceliece` or `goppa-niederreiter`.
+    #[doc(hidden)]
     pub const fn family(self) -> &'static str {
         match self.0 {
             Code::MdpcMcEliece(_) => "qcmdpc-mceliece",

@@ -29,6 +29,7 @@ pub enum Change {
 /// The part `api`. Its builds are those of the parts `lint` and `python`.
 pub fn test(sh: &Shell) -> Result<()> {
     rewrite(sh, Change::None)?;
+    let sh = rust::toolchain(sh)?;
     Ok(cmd!(sh, "cargo test --locked --package codekem-items --profile dev").run()?)
 }
 

@@ -2,25 +2,30 @@
 
 use super::Lines;
 use crate::tools;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 const PACKAGES: [&str; 4] = ["codekem", "codekem-device", "codekem-files", "codekem-lab"];
 
 /// rustdoc's JSON is unstable, and so are the paths that it gives to the standard library's types.
 /// To move on, change this, update `public-api` if need be, and run `cargo xtask api --force`.
-const TOOLCHAIN: &str = "1.95";
+const TOOLCHAIN: &str = "1.95.0";
 
 /// The crates whose types are in our signatures, so that a breaking release of theirs breaks ours.
 const PUBLIC_DEPENDENCIES: [&str; 5] = ["getrandom", "hybrid-array", "kem", "rand_core", "zeroize"];
 
+/// A shell whose Rust is [`TOOLCHAIN`]. If the user's is another, that is conda-forge's.
+pub fn toolchain(sh: &Shell) -> Result<Shell> {
+    let sh = sh.clone();
+    if !cmd!(sh, "rustdoc --version").read()?.starts_with(&format!("rustdoc {TOOLCHAIN} ")) {
+        let need = || format!("the snapshots need Rust {TOOLCHAIN}, or a conda client to fetch it");
+        tools::use_rust(&sh, &tools::conda_rust(&sh, TOOLCHAIN, None)?.with_context(need)?)?;
+    }
+    Ok(sh)
+}
+
 pub fn snapshots(sh: &Shell) -> Result<Vec<(&'static str, Lines)>> {
-    let version = cmd!(sh, "rustdoc --version").read()?;
-    ensure!(
-        version.starts_with(&format!("rustdoc {TOOLCHAIN}.")),
-        "the snapshots need Rust {TOOLCHAIN}, but this is {version}: \
-         start the command with `cargo +{TOOLCHAIN} xtask`"
-    );
+    let sh = &toolchain(sh)?;
     // With all packages selected, the dependencies are those that the part `lint` has checked. The
     // JSON has a folder of its own, since Cargo would remove the pages.
     let (build, output) = (tools::target_dir(sh), tools::target_dir(sh).join("api"));
