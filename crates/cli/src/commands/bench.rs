@@ -27,36 +27,52 @@ pub fn run(mut schemes: Vec<Scheme>, json: bool) -> Result<()> {
 
     let backend = codekem::backend();
     if json {
-        let results = results.iter().map(|(scheme, [keygen, encap, decap, prepared])| {
+        let results = results.iter().map(|(scheme, times)| {
             json!({
                 "name": scheme.name(),
-                "keygen_us": keygen,
-                "encap_us": encap,
-                "decap_us": decap,
-                "decap_prepared_us": prepared,
+                "keygen_us": times.keygen,
+                "encap_us": times.encap,
+                "decap_us": times.decap,
+                "encap_prepared_us": times.encap_prepared,
+                "decap_prepared_us": times.decap_prepared,
             })
         });
         let report = json!({ "backend": backend, "schemes": results.collect::<Value>() });
         return print(format!("{report:#}\n"));
     }
     let rows = results.iter().map(|(scheme, times)| {
-        let [keygen, encap, decap, prepared] = times.map(|time| format!("{time:.1}"));
-        [scheme.to_string(), keygen, encap, decap, prepared]
+        let [keygen, encap, decap, encap_prepared, decap_prepared] =
+            [times.keygen, times.encap, times.decap, times.encap_prepared, times.decap_prepared]
+                .map(|time| format!("{time:.1}"));
+        [scheme.to_string(), keygen, encap, decap, encap_prepared, decap_prepared]
     });
-    let table = table(["scheme", "keygen", "encap", "decap", "decap, prepared"], rows.collect());
+    let heads = ["scheme", "keygen", "encap", "decap", "encap, prepared", "decap, prepared"];
+    let table = table(heads, rows.collect());
     print(format!("Median microseconds on one thread, {backend} back end\n\n{table}"))
 }
 
-fn measure(scheme: Scheme) -> Result<[f64; 4]> {
+/// `encap` and `decap` start from the key's bytes.
+struct Times {
+    keygen: f64,
+    encap: f64,
+    decap: f64,
+    encap_prepared: f64,
+    decap_prepared: f64,
+}
+
+fn measure(scheme: Scheme) -> Result<Times> {
     let (public, secret) = kem::generate(scheme, &mut SysRng)?;
     let (ciphertext, _) = public.encapsulate(&mut SysRng)?;
     let prepared = secret.prepare();
-    Ok([
-        median(|| kem::generate(scheme, &mut SysRng))?,
-        median(|| public.encapsulate(&mut SysRng))?,
-        median(|| secret.decapsulate(black_box(&ciphertext)))?,
-        median(|| prepared.decapsulate(black_box(&ciphertext)))?,
-    ])
+    let load_public = || kem::PublicKey::from_bytes(scheme, black_box(public.as_bytes()));
+    let load_secret = || kem::SecretKey::from_bytes(scheme, black_box(secret.as_bytes()));
+    Ok(Times {
+        keygen: median(|| kem::generate(scheme, &mut SysRng))?,
+        encap: median(|| load_public()?.encapsulate(&mut SysRng))?,
+        decap: median(|| load_secret()?.decapsulate(&ciphertext))?,
+        encap_prepared: median(|| public.encapsulate(&mut SysRng))?,
+        decap_prepared: median(|| prepared.decapsulate(black_box(&ciphertext)))?,
+    })
 }
 
 /// In microseconds.
