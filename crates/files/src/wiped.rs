@@ -2,17 +2,17 @@
 
 use crate::Result;
 use crate::memory::require_memory;
-use codekem_arch::wipe;
+use codekem_math::wiped::Wiped;
 use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::ops::{Deref, DerefMut};
 use zeroize::Zeroizing;
 
-/// Bytes that are wiped when they move or are dropped.
+/// A [`Wiped`] array of bytes whose length can change.
 #[derive(Default)]
 pub struct WipedBytes {
     /// All that was ever in use.
-    memory: Vec<u8>,
+    memory: Wiped<u8>,
     len: usize,
 }
 
@@ -20,9 +20,9 @@ impl WipedBytes {
     /// Sets the length. Bytes that this adds are zero, or what was there before.
     pub fn set_len(&mut self, len: usize) {
         if len > self.memory.len() {
-            let mut larger = vec![0; len.max(2 * self.len)];
+            let mut larger = Wiped::zeros(len.max(2 * self.len));
             larger[..self.len].copy_from_slice(self);
-            wipe(&mut mem::replace(&mut self.memory, larger));
+            self.memory = larger;
         }
         self.len = len;
     }
@@ -48,7 +48,7 @@ impl WipedBytes {
 
 impl From<&[u8]> for WipedBytes {
     fn from(bytes: &[u8]) -> Self {
-        Self { memory: bytes.into(), len: bytes.len() }
+        Self { memory: Wiped::copy_of(bytes), len: bytes.len() }
     }
 }
 
@@ -74,12 +74,6 @@ impl Write for WipedBytes {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl Drop for WipedBytes {
-    fn drop(&mut self) {
-        wipe(&mut self.memory);
     }
 }
 

@@ -7,6 +7,7 @@ use core::ops::{Deref, DerefMut};
 
 /// An array of secrets. Unlike `Zeroizing` it is cleared at the speed of `memset`, which counts
 /// for a matrix of megabytes.
+#[derive(Default)]
 pub struct Wiped<T: Pod>(Box<[T]>);
 
 impl<T: Pod> Wiped<T> {
