@@ -159,7 +159,13 @@ impl Scheme {
     /// The schemes that a slow check takes.
     #[doc(hidden)]
     pub fn sample(least: Sample) -> impl Iterator<Item = Self> + Clone {
-        Self::all().filter(move |scheme| scheme.0.sample >= least)
+        Self::all().filter(move |scheme| scheme.is_in_sample(least))
+    }
+
+    /// Whether [`sample`](Self::sample) gives this scheme.
+    #[doc(hidden)]
+    pub fn is_in_sample(self, least: Sample) -> bool {
+        self.0.sample >= least
     }
 
     /// Whether bytes without a label are likely to be a secret key of this scheme.

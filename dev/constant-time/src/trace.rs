@@ -25,12 +25,12 @@ pub fn check(is_long: bool) -> Result<()> {
     }
     let fastest = Backend::current();
     check_products(fastest)?;
-    let is_path = |scheme| Scheme::sample(Sample::Path).any(|path| path == scheme);
     for backend in Backend::available() {
         backend.choose();
         for scheme in Scheme::sample(Sample::Size) {
             // Stepping is slow, and Valgrind has seen all the code but the products.
-            let is_stepped = if is_long { is_path(scheme) } else { scheme == Scheme::DEFAULT };
+            let is_stepped =
+                if is_long { scheme.is_in_sample(Sample::Path) } else { scheme == Scheme::DEFAULT };
             let is_stepped = is_stepped && backend.name() == fastest.name();
             check_keygen(scheme, Watch::Divisions, first_try_seeds(scheme)?)?;
             check_exchange(scheme, if is_stepped { Watch::Everything } else { Watch::Divisions })?;

@@ -144,7 +144,7 @@ fn own_ciphertext(scheme: Scheme, key: &[u8]) -> Option<Vec<u8>> {
 
 pub fn seeds(family: &str) -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
-    let is_sampled = |scheme: &Scheme| Scheme::sample(Sample::Size).any(|it| it == *scheme);
+    let is_sampled = |scheme: &Scheme| scheme.is_in_sample(Sample::Size);
     for (place, scheme) in (0..).zip(schemes(family)).filter(|(_, scheme)| is_sampled(scheme)) {
         // The first set alone is compared across back ends, to keep the tests short.
         let start = |mode: u8| [place, mode | u8::from(place > 0) << 4];

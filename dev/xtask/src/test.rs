@@ -94,7 +94,7 @@ fn clippy(sh: &Shell, packages: &[&str]) -> Result<()> {
     Ok(cmd!(sh, "cargo clippy {packages...} --profile test --all-targets -- -D warnings").run()?)
 }
 
-pub fn document(sh: &Shell) -> Result<()> {
+fn document(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "cargo doc {EVERYTHING...} --profile test --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?)

@@ -97,9 +97,8 @@ fn planted_copies_are_found() {
 #[test]
 fn no_operation_leaves_a_secret_behind() {
     // Keys that need working memory to make are slow to search, so only some of those are.
-    let is_checked = |scheme: &Scheme| {
-        scheme.scratch_len() == 0 || Scheme::sample(Sample::Path).any(|path| path == *scheme)
-    };
+    let is_checked =
+        |scheme: &Scheme| scheme.scratch_len() == 0 || scheme.is_in_sample(Sample::Path);
     let (_turn, mut faults) = (CHOOSING.lock(), Vec::new());
     for backend in codekem_arch::Backend::available() {
         backend.choose();
