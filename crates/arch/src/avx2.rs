@@ -1,16 +1,25 @@
-//! The back end for x86-64 processors with AVX2.
+//! 256-bit vectors on x86-64.
+//!
+//! AVX-512 runs the same source. With it the compiler has twice the registers, and merges logic
+//! into VPTERNLOG and pairs of shifts into rotations.
 
 #![allow(unsafe_code)]
 
 use crate::lanes::{bitwise_operators, exchange_in_words};
-use crate::{Block, Lanes, Vector};
+use crate::{Block, Features, Lanes, Target, Vector};
 use core::arch::{asm, x86_64::*};
 
-/// Proof that this processor has AVX2, BMI1, BMI2, POPCNT and PCLMULQDQ.
+/// Proof that this processor has AVX2, BMI1, BMI2, POPCNT and PCLMULQDQ, and perhaps more.
 #[derive(Clone, Copy)]
-pub struct Avx2(());
+pub struct X86<const HAS_AVX512: bool>(());
 
-/// One `ymm` register. Only an [`Avx2`] makes one, so it carries the same proof.
+/// Proof of just those.
+pub type Avx2 = X86<false>;
+
+/// Proof of AVX-512 F, VL, BW and DQ as well.
+pub type Avx512 = X86<true>;
+
+/// One `ymm` register. Only an [`X86`] makes one, so it carries the proof of AVX2.
 #[derive(Clone, Copy)]
 pub struct Ymm(pub(crate) __m256i);
 
@@ -21,6 +30,7 @@ macro_rules! avx2 {
         unsafe { $call }
     };
 }
+pub(crate) use avx2;
 
 impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
@@ -29,29 +39,19 @@ impl Avx2 {
     }
 }
 
-/// Implements [`Target`] for a type that proves these features.
-macro_rules! target {
-    ($proof:ty, $features:literal) => {
-        impl $crate::Target for $proof {
-            #[inline(always)]
-            fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
-                #[target_feature(enable = $features)]
-                fn enter<R>(body: impl FnOnce() -> R) -> R {
-                    // An aligned local aligns the frame. Without one, spills straddle cache lines.
-                    let mut aligned = core::mem::MaybeUninit::<$crate::Block>::uninit();
-                    core::hint::black_box(aligned.as_mut_ptr());
-                    body()
-                }
-                avx2!(enter(body))
-            }
-        }
-    };
+impl Avx512 {
+    pub(crate) fn detect() -> Option<Self> {
+        cpufeatures::new!(features, "avx512f", "avx512vl", "avx512bw", "avx512dq", "fma");
+        Avx2::detect().and(features::get().then_some(Self(())))
+    }
 }
-pub(crate) use {avx2, target};
 
-target!(Avx2, "avx2,bmi1,bmi2,popcnt,pclmulqdq");
+// SAFETY: one comes from `detect`, or from a `Ymm`, which came from one.
+unsafe impl<const HAS_AVX512: bool> Target for X86<HAS_AVX512> {
+    const FEATURES: Features = if HAS_AVX512 { Features::Avx512 } else { Features::Avx2 };
+}
 
-impl Lanes for Avx2 {
+impl<const HAS_AVX512: bool> Lanes for X86<HAS_AVX512> {
     type V = Ymm;
     type Nibbles = Block;
 
@@ -165,7 +165,7 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn funnel32(self, next: Self, counts: Self) -> Self {
-        let rest = Avx2(()).splat32(32).sub32(counts);
+        let rest = X86::<false>(()).splat32(32).sub32(counts);
         Self(avx2!(_mm256_srlv_epi32(self.0, counts.0)))
             | Self(avx2!(_mm256_sllv_epi32(next.0, rest.0)))
     }
@@ -173,6 +173,13 @@ impl Vector for Ymm {
     #[inline(always)]
     fn rotate32(self, sources: Self) -> Self {
         Self(avx2!(_mm256_permutevar8x32_epi32(self.0, sources.0)))
+    }
+
+    #[inline(always)]
+    fn arrange(self, order: [usize; 4]) -> Self {
+        let halves = |i: usize| (2 * order[i] as i64) * 0x1_0000_0001 + (1 << 32);
+        let sources = avx2!(_mm256_setr_epi64x(halves(0), halves(1), halves(2), halves(3)));
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, sources)))
     }
 
     #[inline(always)]
@@ -184,7 +191,7 @@ impl Vector for Ymm {
     fn exchange(self, other: Self, slot: usize) -> (Self, Self) {
         let (a, b) = (self.0, other.0);
         let (a, b) = match slot {
-            0..4 => return exchange_in_words(Avx2(()), self, other, slot),
+            0..4 => return exchange_in_words(X86::<false>(()), self, other, slot),
             4 => avx2!((
                 _mm256_blend_epi16::<0xaa>(a, other.shl(16).0),
                 _mm256_blend_epi16::<0xaa>(self.shr(16).0, b),

@@ -2,7 +2,7 @@
 
 use crate::portable::Portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use crate::{avx2::Avx2, carryless::x86::Vpclmul};
+use crate::{avx2::Avx2, avx2::Avx512, carryless::x86::Gfni, carryless::x86::Vpclmul};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 use crate::{carryless::arm::Pmull, neon::Neon};
 use core::ffi::CStr;
@@ -22,6 +22,12 @@ pub enum Backend {
     /// The same, with carry-less products on whole vectors.
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Vpclmul(Avx2, Vpclmul),
+    /// 256-bit vectors with the registers and the ternary logic of AVX-512.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx512(Avx512),
+    /// The same, with carry-less products on 512 bits, and products in GF(256).
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Gfni(Avx512, Gfni),
     /// Pairs of 128-bit vectors on AArch64.
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     Neon(Neon),
@@ -38,7 +44,11 @@ impl Backend {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2::detect().map(Self::Avx2),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Avx2::detect().and_then(|avx2| Some(Self::Vpclmul(avx2, Vpclmul::detect(avx2)?))),
+            Vpclmul::detect().map(|unit| Self::Vpclmul(unit.0, unit)),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Gfni::detect().map(|unit| Self::Gfni(unit.0, unit)),
             #[cfg(all(
                 target_arch = "aarch64",
                 target_feature = "neon",
@@ -92,6 +102,10 @@ impl Backend {
             Self::Avx2(_) => c"avx2",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Vpclmul(..) => c"avx2+vpclmul",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Avx512(_) => c"avx512",
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Gfni(..) => c"avx512+vpclmul+gfni",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Self::Neon(_) => c"neon",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
@@ -108,6 +122,8 @@ macro_rules! dispatch {
             $crate::Backend::Portable($lanes) => $body,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::Backend::Avx2($lanes) | $crate::Backend::Vpclmul($lanes, _) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Avx512($lanes) | $crate::Backend::Gfni($lanes, _) => $body,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             $crate::Backend::Neon($lanes) | $crate::Backend::Pmull($lanes, _) => $body,
         }
@@ -124,6 +140,10 @@ macro_rules! dispatch_carryless {
             $crate::Backend::Avx2($unit) => $body,
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::Backend::Vpclmul(_, $unit) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Avx512($unit) => $body,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Gfni(_, $unit) => $body,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             $crate::Backend::Neon($unit) => $body,
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]

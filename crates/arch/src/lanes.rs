@@ -1,14 +1,8 @@
 //! The contract between kernels and back ends.
 
-use crate::Block;
+use crate::{Block, Target};
 use bytemuck::Pod;
 use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign};
-
-/// Proof that this processor has some instructions.
-pub trait Target: Copy {
-    /// Runs `body` as a function of its own, compiled with them. Use [`kernel!`](crate::kernel).
-    fn kernel<R>(self, body: impl FnOnce() -> R) -> R;
-}
 
 /// A back end's vector instructions, and the only source of its vectors.
 pub trait Lanes: Target {
@@ -81,39 +75,6 @@ pub trait Lanes: Target {
     }
 }
 
-/// A back end's way to multiply polynomials over GF(2). Bit i is the coefficient of x^i.
-pub trait Carryless: Target {
-    /// The vector instructions that come with it.
-    type L: Lanes;
-
-    /// Those instructions' proof.
-    fn lanes(self) -> Self::L;
-
-    /// The low and high halves of a product.
-    fn multiply(self, a: VectorOf<Self>, b: VectorOf<Self>) -> [VectorOf<Self>; 2];
-
-    /// Two products, `a[0]·b[0]` and `a[1]·b[1]`, for a back end that gains by pairing them.
-    #[inline(always)]
-    fn multiply_two(
-        self,
-        a: [VectorOf<Self>; 2],
-        b: [VectorOf<Self>; 2],
-    ) -> [[VectorOf<Self>; 2]; 2] {
-        [self.multiply(a[0], b[0]), self.multiply(a[1], b[1])]
-    }
-
-    /// The low and high halves of a square.
-    fn square(self, a: VectorOf<Self>) -> [VectorOf<Self>; 2];
-
-    /// The 128-bit products of `word` and each word of `a`: the even words', then the odd ones'.
-    #[inline(always)]
-    fn scale(self, a: VectorOf<Self>, word: u64) -> [VectorOf<Self>; 2] {
-        self.lanes().load_all(&crate::carryless::portable::scale(&a.block(), word))
-    }
-}
-
-type VectorOf<C> = <<C as Carryless>::L as Lanes>::V;
-
 /// 256 bits in registers. No operation's time depends on them. Counts of type `usize` are public.
 pub trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + BitXorAssign
@@ -158,6 +119,9 @@ pub trait Vector:
     /// count up by one, modulo 8.
     fn rotate32(self, sources: Self) -> Self;
 
+    /// Gives word i the word that `order[i]` names, which is a constant.
+    fn arrange(self, order: [usize; 4]) -> Self;
+
     /// The smaller and the larger of each pair of unsigned 32-bit lanes.
     fn min_max32(self, other: Self) -> (Self, Self);
 
@@ -188,21 +152,6 @@ pub(crate) fn exchange_in_words<L: Lanes>(l: L, a: L::V, b: L::V, slot: usize) -
     let distance = 1 << slot;
     let difference = (a.shr(distance) ^ b) & l.splat(SLOT_CLEAR[slot]);
     (a ^ difference.shl(distance), b ^ difference)
-}
-
-/// Compiles a block of generic code for the back end `lanes`.
-///
-/// Vector operations are fast only where they are inlined into such a block, so whatever the
-/// block calls with vectors is `#[inline(always)]` or a kernel itself.
-#[macro_export]
-macro_rules! kernel {
-    ($lanes:expr, $body:expr) => {
-        $crate::Target::kernel(
-            $lanes,
-            #[inline(always)]
-            || $body,
-        )
-    };
 }
 
 /// A `for` loop over literals, unrolled so that `name` is a constant in each copy of `body`.

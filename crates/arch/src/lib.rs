@@ -21,11 +21,14 @@ mod neon;
 mod offsets;
 mod portable;
 mod scratch;
+mod target;
 mod wipe;
 
 pub use backend::Backend;
 pub use block::Block;
-pub use lanes::{Carryless, Lanes, SLOT_CLEAR, Target, Vector};
+pub use carryless::{Carryless, Words};
+pub use lanes::{Lanes, SLOT_CLEAR, Vector};
 pub use offsets::Offsets;
 pub use scratch::Scratch;
+pub use target::{Features, Target};
 pub use wipe::{scrubbed, wipe};

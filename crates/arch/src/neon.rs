@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use crate::lanes::bitwise_operators;
-use crate::{Block, Lanes, SLOT_CLEAR, Target, Vector};
+use crate::{Block, Features, Lanes, SLOT_CLEAR, Target, Vector};
 use core::arch::{aarch64::*, asm};
 use core::mem::transmute;
 
@@ -40,11 +40,9 @@ macro_rules! each_half {
     }};
 }
 
-impl Target for Neon {
-    #[inline(never)]
-    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
+// SAFETY: it claims nothing beyond the target.
+unsafe impl Target for Neon {
+    const FEATURES: Features = Features::Baseline;
 }
 
 impl Lanes for Neon {
@@ -192,6 +190,13 @@ impl Vector for Pair {
         let Self([low, high]) = each_half!(vmulq_u32, sources, fours) | Neon.splat32(0x0302_0100);
         let table = uint8x16x2_t(self.0[0], self.0[1]);
         Self(neon!([vqtbl2q_u8(table, low), vqtbl2q_u8(table, high)]))
+    }
+
+    #[inline(always)]
+    fn arrange(self, [a, b, c, d]: [usize; 4]) -> Self {
+        // SAFETY: both types are 32 plain bytes.
+        let words: [u64; 4] = unsafe { transmute(self.0) };
+        Neon.load(&bytemuck::cast([words[a], words[b], words[c], words[d]]))
     }
 
     #[inline(always)]

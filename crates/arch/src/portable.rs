@@ -1,7 +1,7 @@
 //! The back end for every processor: four 64-bit words, with no comparison and no table.
 
 use crate::lanes::{bitwise_operators, exchange_in_words};
-use crate::{Block, Lanes, Target, Vector, ct};
+use crate::{Block, Features, Lanes, Target, Vector, ct};
 
 /// The back end that needs nothing of the processor.
 #[derive(Clone, Copy)]
@@ -9,7 +9,7 @@ pub struct Portable;
 
 /// The portable vector.
 #[derive(Clone, Copy)]
-pub struct Words(pub(crate) [u64; 4]);
+pub struct Quad(pub(crate) [u64; 4]);
 
 /// The top bit of both 32-bit lanes of a word.
 const TOPS: u64 = 0x8000_0000_8000_0000;
@@ -26,7 +26,7 @@ macro_rules! each_word {
             words[$i] = $word;
             $i += 1;
         }
-        Words(words)
+        Quad(words)
     }};
 }
 
@@ -44,39 +44,38 @@ fn less(a: u64, b: u64) -> u64 {
     (!a & b) | (!(a ^ b) & !low_bits_not_less)
 }
 
-impl Target for Portable {
-    #[inline(never)]
-    fn kernel<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
+#[allow(unsafe_code)]
+// SAFETY: it claims nothing.
+unsafe impl Target for Portable {
+    const FEATURES: Features = Features::Baseline;
 }
 
 impl Lanes for Portable {
-    type V = Words;
+    type V = Quad;
     /// For each of the four bits, a mask of the bytes that have it.
     type Nibbles = [Block; 4];
 
     #[inline]
-    fn load(self, bytes: &[u8; 32]) -> Words {
+    fn load(self, bytes: &[u8; 32]) -> Quad {
         each_word!(|i| u64::from_le_bytes(bytes.as_chunks().0[i]))
     }
 
     /// Keeps the four entries that span the table, each repeated through a word.
     #[inline]
-    fn load_table(self, table: &[u8; 16]) -> Words {
+    fn load_table(self, table: &[u8; 16]) -> Quad {
         each_word!(|i| u64::from_le_bytes([table[1 << i]; 8]))
     }
 
     #[inline]
-    fn nibbles(self, bytes: Words) -> [Block; 4] {
+    fn nibbles(self, bytes: Quad) -> [Block; 4] {
         core::array::from_fn(|bit| {
-            let ones = bytes.shr(bit) & Words([BYTES; 4]);
+            let ones = bytes.shr(bit) & Quad([BYTES; 4]);
             each_word!(|i| (ones.0[i] << 8).wrapping_sub(ones.0[i])).block()
         })
     }
 
     #[inline]
-    fn lookup(self, nibbles: &[Block; 4], table: Words) -> Words {
+    fn lookup(self, nibbles: &[Block; 4], table: Quad) -> Quad {
         let mut sum = self.zero();
         for bit in 0..4 {
             sum ^= self.load(&nibbles[bit]) & self.splat(table.0[bit]);
@@ -85,34 +84,34 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn splat(self, word: u64) -> Words {
-        Words([word; 4])
+    fn splat(self, word: u64) -> Quad {
+        Quad([word; 4])
     }
 
     #[inline]
-    fn splat32(self, lane: u32) -> Words {
+    fn splat32(self, lane: u32) -> Quad {
         self.splat(u64::from(lane) << 32 | u64::from(lane))
     }
 
     #[inline]
-    fn splat16(self, half: u16) -> Words {
+    fn splat16(self, half: u16) -> Quad {
         self.splat32(u32::from(half) << 16 | u32::from(half))
     }
 
     #[inline]
-    fn splat8(self, byte: u8) -> Words {
+    fn splat8(self, byte: u8) -> Quad {
         self.splat(u64::from_le_bytes([byte; 8]))
     }
 }
 
 bitwise_operators!(
-    Words,
+    Quad,
     |a, b| each_word!(|i| a.0[i] & b.0[i]),
     each_word!(|i| a.0[i] | b.0[i]),
     each_word!(|i| a.0[i] ^ b.0[i])
 );
 
-impl Vector for Words {
+impl Vector for Quad {
     #[inline]
     fn block(self) -> Block {
         let mut block = Block::ZERO;
@@ -140,7 +139,7 @@ impl Vector for Words {
     #[inline]
     fn drop_first_byte(self) -> Self {
         let [_, b, c, d] = self.0;
-        self.shr(8) | Words([b, c, d, 0]).shl(56)
+        self.shr(8) | Quad([b, c, d, 0]).shl(56)
     }
 
     #[inline]
@@ -199,6 +198,11 @@ impl Vector for Words {
     }
 
     #[inline]
+    fn arrange(self, order: [usize; 4]) -> Self {
+        each_word!(|i| self.0[order[i]])
+    }
+
+    #[inline]
     fn min_max32(self, other: Self) -> (Self, Self) {
         let swap = (self ^ other) & each_word!(|i| spread_tops(less(other.0[i], self.0[i])));
         (self ^ swap, other ^ swap)
@@ -209,8 +213,8 @@ impl Vector for Words {
         let (a, b) = (self.0, other.0);
         match slot {
             0..6 => exchange_in_words(Portable, self, other, slot),
-            6 => (Words([a[0], b[0], a[2], b[2]]), Words([a[1], b[1], a[3], b[3]])),
-            _ => (Words([a[0], a[1], b[0], b[1]]), Words([a[2], a[3], b[2], b[3]])),
+            6 => (Quad([a[0], b[0], a[2], b[2]]), Quad([a[1], b[1], a[3], b[3]])),
+            _ => (Quad([a[0], a[1], b[0], b[1]]), Quad([a[2], a[3], b[2], b[3]])),
         }
     }
 

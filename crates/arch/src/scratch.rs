@@ -48,6 +48,11 @@ impl<'a> Scratch<'a> {
         bytemuck::cast_slice_mut(&mut bytes[..count * size_of::<T>()])
     }
 
+    /// All that is left.
+    pub fn into_rest(self) -> &'a mut [Block] {
+        self.0
+    }
+
     /// Lends what is left to a step whose arrays do not outlive it.
     pub fn lend(&mut self) -> Scratch<'_> {
         Scratch(self.0)

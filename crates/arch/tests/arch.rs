@@ -1,7 +1,7 @@
 //! Every back end against a model that works on single bits and lanes.
 
 use codekem_arch::ct::Mask;
-use codekem_arch::{Backend, Block, Carryless, Lanes, Vector, dispatch, dispatch_carryless};
+use codekem_arch::{Backend, Block, Carryless, Lanes, Vector, Words, dispatch, dispatch_carryless};
 use rand::{Rng, RngExt, SeedableRng, rngs::StdRng};
 
 fn bit(block: &Block, i: usize) -> bool {
@@ -37,6 +37,9 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
         assert_bits(low, |i| if i & step == 0 { bit(a, i) } else { bit(b, i ^ step) });
         assert_bits(high, |i| if i & step == 0 { bit(a, i ^ step) } else { bit(b, i) });
     }
+    for order in [[1, 3, 0, 2], [3, 3, 2, 0]] {
+        assert_bits(x.arrange(order), |i| bit(a, 64 * order[i / 64] + i % 64));
+    }
     assert_bits(x.eq32(y), |i| a.lane(i / 32) == b.lane(i / 32));
     assert_bits(x.spread_bit(3).select(x, y), |i| {
         bit(if bit(a, i / 32 * 32 + 3) { a } else { b }, i)
@@ -64,23 +67,26 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
     );
 }
 
+/// Bit k of the product of two words.
+fn product_bit(a: u64, b: u64, k: usize) -> bool {
+    (k.saturating_sub(63)..=k.min(63)).fold(0, |sum, i| sum ^ (a >> i & b >> (k - i))) & 1 != 0
+}
+
 fn check_products<C: Carryless>(unit: C, a: &Block, b: &Block) {
-    let (x, y) = (unit.lanes().load(a), unit.lanes().load(b));
-    let [first, second] = unit.multiply_two([x, x], [y, x]);
-    for (found, b) in [(unit.multiply(x, y), b), (unit.square(x), a), (first, b), (second, a)] {
-        let coefficient = |k: usize| {
-            (k.saturating_sub(255)..=k.min(255))
-                .fold(false, |sum, i| sum ^ (bit(a, i) & bit(b, k - i)))
-        };
-        assert_bits(found[0], coefficient);
-        assert_bits(found[1], |k| coefficient(256 + k));
+    let (first, second, mut low, mut high) =
+        ([*a, *b], [*b, *b], [Block::ZERO; 2], [Block::ZERO; 2]);
+    for (i, (x, y)) in unit.registers(&first).iter().zip(unit.registers(&second)).enumerate() {
+        [unit.registers_mut(&mut low)[i], unit.registers_mut(&mut high)[i]] = x.multiply(*y);
+    }
+    let (x, square) = (unit.lanes().load(a), unit.square(a));
+    for (i, at) in (0..512).map(|i| (i / 256, i % 256)) {
+        let (x, y) = (first[i].word(at / 64), second[i].word(at / 64));
+        assert_eq!(bit(&low[i], at), product_bit(x, y, at % 64));
+        assert_eq!(bit(&high[i], at), product_bit(x, y, 64 + at % 64));
+        assert_eq!(bit(&square[i], at), at % 2 == 0 && bit(a, 128 * i + at / 2));
     }
     for (odd, found) in unit.scale(x, b.word(0)).into_iter().enumerate() {
-        assert_bits(found, |at| {
-            let (start, k) = (at / 128 * 128 + 64 * odd, at % 128);
-            (k.saturating_sub(63)..=k.min(63))
-                .fold(false, |sum, i| sum ^ (bit(a, start + i) & bit(b, k - i)))
-        });
+        assert_bits(found, |at| product_bit(a.word(at / 128 * 2 + odd), b.word(0), at % 128));
     }
 }
 
@@ -118,7 +124,11 @@ fn masks_match_comparisons() {
 #[test]
 fn the_fastest_back_end_is_the_one_chosen() {
     #[cfg(target_arch = "x86_64")]
+    let has_avx512 = is_x86_feature_detected!("avx512vl");
+    #[cfg(target_arch = "x86_64")]
     let fastest = match (is_x86_feature_detected!("avx2"), is_x86_feature_detected!("vpclmulqdq")) {
+        (_, true) if has_avx512 && is_x86_feature_detected!("gfni") => "avx512+vpclmul+gfni",
+        _ if has_avx512 => "avx512",
         (true, true) => "avx2+vpclmul",
         (true, false) => "avx2",
         _ => "portable",

@@ -63,6 +63,13 @@ pub(crate) fn transpose_bits<V: Vector>(rows: &mut [V; 8]) {
     trade(rows, 2, 2);
 }
 
+/// Transposes the 4 × 4 words of four vectors.
+#[inline(always)]
+pub(crate) fn transpose_words<V: Vector>(rows: &mut [V; 4]) {
+    trade(rows, 1, 7);
+    trade(rows, 0, 6);
+}
+
 /// Transposes the 16 × 16 bytes in each half of sixteen vectors.
 #[inline(always)]
 pub(crate) fn transpose_bytes<V: Vector>(rows: &mut [V; 16]) {

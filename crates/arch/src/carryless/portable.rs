@@ -1,7 +1,7 @@
 //! Carry-less products from integer ones. These are constant-time wherever multiplication is.
 
-use crate::portable::{Portable, Words};
-use crate::{Block, Carryless, SLOT_CLEAR, Vector};
+use crate::portable::{Portable, Quad};
+use crate::{Block, Carryless, SLOT_CLEAR, Words};
 
 /// Keeps every fifth bit of each factor, so that no sum of at most 13 products of bits carries
 /// into the next bit that is kept.
@@ -17,49 +17,59 @@ fn multiply_words(a: u64, b: u64) -> u128 {
     product
 }
 
-/// The low and high halves of a product of 128 bits, by Karatsuba's method.
-#[inline(never)]
-fn multiply_pairs([a0, a1]: [u64; 2], [b0, b1]: [u64; 2]) -> [u128; 2] {
-    let (low, high) = (multiply_words(a0, b0), multiply_words(a1, b1));
-    let middle = multiply_words(a0 ^ a1, b0 ^ b1) ^ low ^ high;
-    [low ^ middle << 64, high ^ middle >> 64]
+/// Two words, each in little-endian order.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct TwoWords([u64; 2]);
+
+impl core::ops::BitXor for TwoWords {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
+    }
 }
 
-/// [`Carryless::scale`] for a back end with no instruction for it.
-#[inline(never)]
-pub(crate) fn scale(a: &Block, word: u64) -> [Block; 2] {
-    let product = |i| multiply_words(a.word(i), word);
-    [0, 1].map(|i| join(product(i), product(i + 2)).block())
-}
+// SAFETY: it is 16 plain bytes, and its methods are safe code.
+unsafe impl Words for TwoWords {
+    #[inline(never)]
+    fn multiply_wide(self, other: Self) -> [Self; 2] {
+        [0, 1].map(|i| {
+            let product = multiply_words(u64::from_le(self.0[i]), u64::from_le(other.0[i]));
+            Self([(product as u64).to_le(), ((product >> 64) as u64).to_le()])
+        })
+    }
 
-fn join(low: u128, high: u128) -> Words {
-    Words([low as u64, (low >> 64) as u64, high as u64, (high >> 64) as u64])
+    #[inline]
+    fn split([Self(even), Self(odd)]: [Self; 2]) -> [Self; 2] {
+        [Self([even[0], odd[0]]), Self([even[1], odd[1]])]
+    }
 }
 
 impl Carryless for Portable {
     type L = Self;
+    type W = TwoWords;
 
     fn lanes(self) -> Self {
         self
     }
 
-    fn multiply(
-        self,
-        Words([a0, a1, a2, a3]): Words,
-        Words([b0, b1, b2, b3]): Words,
-    ) -> [Words; 2] {
-        let (low, high) = (multiply_pairs([a0, a1], [b0, b1]), multiply_pairs([a2, a3], [b2, b3]));
-        let sum = multiply_pairs([a0 ^ a2, a1 ^ a3], [b0 ^ b2, b1 ^ b3]);
-        let middle = [0, 1].map(|i| sum[i] ^ low[i] ^ high[i]);
-        [join(low[0], low[1] ^ middle[0]), join(high[0] ^ middle[1], high[1])]
+    #[inline(never)]
+    fn scale(self, Quad(a): Quad, word: u64) -> [Quad; 2] {
+        [0, 1].map(|i| {
+            let (low, high) = (multiply_words(a[i], word), multiply_words(a[i + 2], word));
+            Quad([low as u64, (low >> 64) as u64, high as u64, (high >> 64) as u64])
+        })
     }
 
     /// Squaring moves bit i to bit 2i.
-    fn square(self, Words(a): Words) -> [Words; 2] {
-        let spread = |i: usize| {
-            let half = a[i / 2] >> (32 * (i % 2)) & 0xffff_ffff;
-            (0..5).rev().fold(half, |bits, slot| (bits | bits << (1 << slot)) & SLOT_CLEAR[slot])
-        };
-        [Words([0, 1, 2, 3].map(spread)), Words([4, 5, 6, 7].map(spread))]
+    fn square(self, a: &Block) -> [Block; 2] {
+        let spread = |bits: u64, slot: usize| (bits | bits << (1 << slot)) & SLOT_CLEAR[slot];
+        let mut square = [Block::ZERO; 2];
+        for i in 0..8 {
+            square[i / 4].set_word(i % 4, (0..5).rev().fold(a.lane(i).into(), spread));
+        }
+        square
     }
 }

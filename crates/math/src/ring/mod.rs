@@ -3,14 +3,14 @@
 //! An element is [`Ring::blocks`] blocks. Bit i is the coefficient of x^i, and the bits from r
 //! on are zero.
 //!
-//! Every product is a dense one, by Karatsuba's method down to single blocks. With a carry-less
-//! multiplier that is the faster way even when one factor is sparse.
+//! Every product is a dense one, even when a factor is sparse: with a carry-less multiplier, that
+//! is faster than rotating the other by secret amounts.
 
 mod counters;
 mod element;
 mod factor;
 mod inversion;
-mod karatsuba;
+mod product;
 mod rotation;
 
 pub use element::Element;
@@ -44,7 +44,7 @@ impl Ring {
 
     /// The scratch that [`add_product`](Self::add_product) needs.
     pub const fn product_blocks(r: usize) -> usize {
-        2 * Self::blocks_for(r) + 2 + karatsuba::scratch_blocks(Self::blocks_for(r))
+        2 * Self::blocks_for(r) + 2 + product::spare_blocks(Self::blocks_for(r))
     }
 
     /// Whether the bits from r on are zero in `bytes`, which has ⌈r/8⌉. This is public.
@@ -121,9 +121,8 @@ impl Ring {
     pub fn add_product(self, sum: &mut [Block], a: &[Block], b: &[Block], mut scratch: Scratch) {
         let n = self.blocks();
         assert!(sum.len() == n && a.len() == n && b.len() == n);
-        let (product, spare) =
-            (scratch.take(2 * n + 2), scratch.take(karatsuba::scratch_blocks(n)));
-        dispatch_carryless!(self.backend, |unit| karatsuba::multiply(
+        let (product, spare) = (scratch.take(2 * n + 2), scratch.into_rest());
+        dispatch_carryless!(self.backend, |unit| product::multiply(
             unit,
             &mut product[..2 * n],
             a,
@@ -136,9 +135,8 @@ impl Ring {
     /// Squares `a`. `spare` has two blocks more than two elements.
     fn square(self, a: &mut [Block], spare: &mut [Block]) {
         dispatch_carryless!(self.backend, |unit| kernel!(unit, {
-            let l = unit.lanes();
             for (halves, block) in spare.as_chunks_mut().0.iter_mut().zip(&mut *a) {
-                l.store_all(halves, &unit.square(l.load(block)));
+                *halves = unit.square(block);
                 *block = Block::ZERO;
             }
         }));

@@ -43,7 +43,8 @@ fn product(a: &[u8], b: &[u8]) -> Bits {
 #[test]
 fn dense_products() {
     let rng = &mut rng();
-    for &r in SIZES {
+    // Every number of blocks that is split into quarters, and the first that are not.
+    for r in (1..=84).map(|blocks| 256 * blocks - blocks % 3).chain(SIZES.iter().copied()) {
         let [a, b, c] = [(); 3].map(|()| random(rng, r));
         let expected: Bits = product(&a, &b).iter().zip(&c).map(|(p, c)| p ^ c).collect();
         for backend in Backend::available() {

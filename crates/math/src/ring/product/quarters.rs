@@ -1,0 +1,217 @@
+//! From one product to eight that run side by side.
+//!
+//! A factor of n blocks has quarters a₀ to a₃ of n words. Two steps of Karatsuba's method give nine
+//! products of n words:
+//!
+//! | Group | Factors |
+//! |---|---|
+//! | Singles | a₀, a₁, a₂, a₃ |
+//! | Pairs | a₀ + a₁, a₁ + a₃, a₂ + a₀, a₃ + a₂ |
+//! | Centre | a₀ + a₁ + a₂ + a₃ |
+//!
+//! The first two groups fill the four words of a block each. The centre is a product like the
+//! whole, of a quarter the size.
+
+use super::max;
+use super::side_by_side::{self, width};
+use crate::transpose::transpose_words;
+use codekem_arch::{Block, Carryless, Lanes, Vector, kernel};
+
+/// The most blocks in a factor's rows. Small processors have little stack, and no cache to fill.
+const MAX_BLOCKS: usize = if cfg!(target_pointer_width = "64") { 81 } else { 18 };
+
+/// Factors of up to this many words have too few for a block in each quarter.
+const MAX_ALONE: usize = 12;
+
+/// The word that each word of a row of singles is added to, to make the pairs.
+const PARTNERS: [usize; 4] = [1, 3, 0, 2];
+
+/// Whether factors of `n` blocks are short enough.
+pub const fn fits(n: usize, width: usize) -> bool {
+    n * width <= MAX_BLOCKS
+}
+
+/// The blocks of `spare` that factors of this many words need.
+pub const fn spare_blocks(words: usize, width: usize) -> usize {
+    if words <= MAX_ALONE {
+        return 4 * words * width + side_by_side::spare_blocks(words, width);
+    }
+    let n = words.div_ceil(4);
+    let (rows, centre) = (4 * n * (width - 1), 4 * n.div_ceil(4));
+    let groups = 4 * n + side_by_side::spare_blocks(n, width);
+    width - 1 + rows + centre + max(groups, spare_blocks(n, width))
+}
+
+/// Writes the product of `a` and `b`, whose last block is zero after the first `words` of all.
+pub fn multiply<C: Carryless>(
+    unit: C,
+    words: usize,
+    out: &mut [Block],
+    a: &[Block],
+    b: &[Block],
+    mut spare: &mut [Block],
+) {
+    if words <= MAX_ALONE {
+        return alone(unit, words, out, a, b, spare);
+    }
+    let (l, n) = (unit.lanes(), a.len());
+    let misalignment = spare.as_ptr().addr() / size_of::<Block>() % width::<C>();
+    let mut take = |blocks| spare.split_off_mut(..blocks).expect("the caller gives enough");
+    // Rows of one block borrow the place of the product. Those of two are aligned to their size.
+    let rows = match width::<C>() {
+        1 => &mut out[..2 * n],
+        _ => &mut take(misalignment + 4 * n)[misalignment..],
+    };
+    let (a_rows, b_rows) = rows.split_at_mut(n * width::<C>());
+    let [centre, a_centre, b_centre] = [2, 1, 1].map(|count| take(count * n.div_ceil(4)));
+    gather::<C>(l, a_rows, a_centre, a);
+    gather::<C>(l, b_rows, b_centre, b);
+    multiply(unit, n, centre, a_centre, b_centre, spare);
+
+    let (products, spare) = spare.split_at_mut(4 * n);
+    for (group, products) in products.chunks_mut(2 * n * width::<C>()).enumerate() {
+        if group > 0 {
+            make_pairs(l, a_rows, b_rows);
+        }
+        side_by_side::multiply(unit, products, a_rows, b_rows, spare);
+    }
+    scatter::<C>(l, &mut out[..2 * n], products, centre);
+}
+
+/// The starts of blocks that cover `n ≥ 4` words. The last may overlap the one before it.
+#[inline(always)]
+fn block_starts(n: usize) -> impl Iterator<Item = usize> {
+    (0..n.div_ceil(4)).map(move |i| (4 * i).min(n - 4))
+}
+
+/// Writes the singles of a factor, the pairs too if a row has room, and the centre.
+fn gather<C: Carryless>(l: C::L, rows: &mut [Block], centre: &mut [Block], factor: &[Block]) {
+    kernel!(l, {
+        let (n, words): (_, &[Word]) = (factor.len(), bytemuck::cast_slice(factor));
+        let quarters = [0, 1, 2, 3].map(|i| &words[i * n..][..n]);
+        centre[centre.len() - 1] = Block::ZERO;
+        let centre = &mut bytemuck::cast_slice_mut(centre)[..n];
+        for start in block_starts(n) {
+            let mut parts = [l.zero(); 4];
+            for i in 0..4 {
+                parts[i] = load(l, quarters[i], start);
+            }
+            store(centre, start, parts[0] ^ parts[1] ^ parts[2] ^ parts[3]);
+            transpose_words(&mut parts);
+            let rows = &mut rows[start * width::<C>()..][..4 * width::<C>()];
+            for i in 0..4 {
+                rows[i * width::<C>()] = parts[i].block();
+                if width::<C>() == 2 {
+                    rows[2 * i + 1] = pairs(parts[i]).block();
+                }
+            }
+        }
+    })
+}
+
+#[inline(always)]
+fn pairs<V: Vector>(singles: V) -> V {
+    singles ^ singles.arrange(PARTNERS)
+}
+
+/// Turns rows of singles into rows of pairs.
+fn make_pairs<L: Lanes>(l: L, a_rows: &mut [Block], b_rows: &mut [Block]) {
+    kernel!(l, {
+        for (a, b) in a_rows.iter_mut().zip(b_rows) {
+            (*a, *b) = (pairs(l.load(a)).block(), pairs(l.load(b)).block());
+        }
+    })
+}
+
+/// Writes the eight parts of the product. With Sᵢ the products of singles, Pᵢⱼ those of pairs and C
+/// that of the centre, it is
+///
+/// ```text
+/// (1 + y²)·((1 + y)·(S₀ + S₁y + S₂y² + S₃y³) + P₀₁y + P₂₃y³) + (1 + y)·(P₀₂y² + P₁₃y³) + Cy³
+/// ```
+fn scatter<C: Carryless>(l: C::L, out: &mut [Block], products: &[Block], centre: &[Block]) {
+    kernel!(l, {
+        let n = out.len() / 2;
+        let (out, centre) = (bytemuck::cast_slice_mut(out), bytemuck::cast_slice(centre));
+        let pairs = &products[if width::<C>() == 1 { 2 * n } else { 1 }..];
+        for start in block_starts(n) {
+            // Each product has a low part, and a high one that counts y times as much.
+            let (low, high) =
+                (columns::<C>(l, products, start), columns::<C>(l, products, n + start));
+            let singles = [low[0], low[1] ^ high[0], low[2] ^ high[1], low[3] ^ high[2], high[3]];
+            let [p01, p13, p02, p23] = columns::<C>(l, pairs, start);
+            let [p01_high, p13_high, p02_high, p23_high] = columns::<C>(l, pairs, n + start);
+            let first = [
+                singles[0],
+                singles[0] ^ singles[1] ^ p01,
+                singles[1] ^ singles[2] ^ p01_high,
+                singles[2] ^ singles[3] ^ p23,
+                singles[3] ^ singles[4] ^ p23_high,
+                singles[4],
+            ];
+            let inner = p02_high ^ p13;
+            let parts = [
+                first[0],
+                first[1],
+                first[0] ^ first[2] ^ p02,
+                first[1] ^ first[3] ^ p02 ^ inner ^ load(l, centre, start),
+                first[2] ^ first[4] ^ inner ^ p13_high ^ load(l, centre, n + start),
+                first[3] ^ first[5] ^ p13_high,
+                first[4],
+                first[5],
+            ];
+            for i in 0..8 {
+                store(out, i * n + start, parts[i]);
+            }
+        }
+    })
+}
+
+/// Four words, from `start` on, of each of a group's products.
+#[inline(always)]
+fn columns<C: Carryless>(l: C::L, group: &[Block], start: usize) -> [<C::L as Lanes>::V; 4] {
+    let (rows, mut columns) = (&group[start * width::<C>()..][..=3 * width::<C>()], [l.zero(); 4]);
+    for i in 0..4 {
+        columns[i] = l.load(&rows[i * width::<C>()]);
+    }
+    transpose_words(&mut columns);
+    columns
+}
+
+type Word = [u8; 8];
+
+#[inline(always)]
+fn load<L: Lanes>(l: L, words: &[Word], start: usize) -> L::V {
+    l.load_at(words[start..start + 4].as_flattened(), 0)
+}
+
+#[inline(always)]
+fn store<V: Vector>(words: &mut [Word], start: usize, vector: V) {
+    words[start..start + 4].as_flattened_mut().copy_from_slice(&*vector.block());
+}
+
+/// A product too short to split. It takes the first word of each row, and leaves the others idle.
+fn alone<C: Carryless>(
+    unit: C,
+    words: usize,
+    out: &mut [Block],
+    a: &[Block],
+    b: &[Block],
+    spare: &mut [Block],
+) {
+    let (l, blocks) = (unit.lanes(), words * width::<C>());
+    let (rows, spare) = spare.split_at_mut(2 * blocks);
+    let ((a_rows, b_rows), (product, spare)) =
+        (rows.split_at_mut(blocks), spare.split_at_mut(2 * blocks));
+    kernel!(l, {
+        for i in 0..blocks {
+            let word = i / width::<C>();
+            a_rows[i] = l.splat(a[word / 4].word(word % 4)).block();
+            b_rows[i] = l.splat(b[word / 4].word(word % 4)).block();
+        }
+    });
+    side_by_side::multiply(unit, product, a_rows, b_rows, spare);
+    for i in 0..2 * words {
+        out[i / 4].set_word(i % 4, product[i * width::<C>()].word(0));
+    }
+}
