@@ -62,6 +62,12 @@ impl<const HAS_AVX512: bool> Lanes for X86<HAS_AVX512> {
     }
 
     #[inline(always)]
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Ymm {
+        // SAFETY: the references cover the 16 bytes read from each, and `self` proves AVX2.
+        Ymm(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
     fn load_table(self, table: &[u8; 16]) -> Ymm {
         // SAFETY: the reference covers the 16 bytes read, and `self` proves AVX2.
         Ymm(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
@@ -146,6 +152,26 @@ impl Vector for Ymm {
     #[inline(always)]
     fn eq32(self, other: Self) -> Self {
         Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn spread_tops8(self) -> Self {
+        Self(avx2!(_mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0)))
+    }
+
+    #[inline(always)]
+    fn add16(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn sub16(self, other: Self) -> Self {
+        Self(avx2!(_mm256_sub_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn max16(self, other: Self) -> Self {
+        Self(avx2!(_mm256_max_epu16(self.0, other.0)))
     }
 
     #[inline(always)]

@@ -43,6 +43,12 @@ pub trait Lanes: Target {
         self.splat(0)
     }
 
+    /// Reads each half from a place of its own.
+    #[inline(always)]
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Self::V {
+        self.load(&bytemuck::must_cast([*low, *high]))
+    }
+
     /// Reads the 32 bytes from `start` on.
     #[inline(always)]
     fn load_at(self, bytes: &[u8], start: usize) -> Self::V {
@@ -97,11 +103,23 @@ pub trait Vector:
     /// Fills each 32-bit lane with its bit number `bit`.
     fn spread_bit(self, bit: usize) -> Self;
 
+    /// Fills each byte with its top bit.
+    fn spread_tops8(self) -> Self;
+
     /// Fills each 16 bits with ones where the two are equal, and with zeros elsewhere.
     fn eq16(self, other: Self) -> Self;
 
     /// The same for each 32-bit lane.
     fn eq32(self, other: Self) -> Self;
+
+    /// The wrapping sum of each pair of 16-bit lanes.
+    fn add16(self, other: Self) -> Self;
+
+    /// The wrapping difference of each pair of 16-bit lanes.
+    fn sub16(self, other: Self) -> Self;
+
+    /// The larger of each pair of unsigned 16-bit lanes.
+    fn max16(self, other: Self) -> Self;
 
     /// The wrapping sum of each pair of 32-bit lanes.
     fn add32(self, other: Self) -> Self;

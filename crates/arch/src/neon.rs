@@ -147,6 +147,26 @@ impl Vector for Pair {
     }
 
     #[inline(always)]
+    fn spread_tops8(self) -> Self {
+        each_half!(vshrq_n_s8::<7>, self)
+    }
+
+    #[inline(always)]
+    fn add16(self, other: Self) -> Self {
+        each_half!(vaddq_u16, self, other)
+    }
+
+    #[inline(always)]
+    fn sub16(self, other: Self) -> Self {
+        each_half!(vsubq_u16, self, other)
+    }
+
+    #[inline(always)]
+    fn max16(self, other: Self) -> Self {
+        each_half!(vmaxq_u16, self, other)
+    }
+
+    #[inline(always)]
     fn add32(self, other: Self) -> Self {
         each_half!(vaddq_u32, self, other)
     }

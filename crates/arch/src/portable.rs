@@ -11,9 +11,6 @@ pub struct Portable;
 #[derive(Clone, Copy)]
 pub struct Quad(pub(crate) [u64; 4]);
 
-/// The top bit of both 32-bit lanes of a word.
-const TOPS: u64 = 0x8000_0000_8000_0000;
-
 /// The bottom bit of every byte of a word.
 const BYTES: u64 = 0x0101_0101_0101_0101;
 
@@ -30,18 +27,38 @@ macro_rules! each_word {
     }};
 }
 
-/// Fills each 32-bit lane with its top bit.
-#[inline(always)]
-fn spread_tops(word: u64) -> u64 {
-    let tops = word & TOPS;
-    tops | (tops - (tops >> 31))
+// These work on each lane of BITS bits in a word.
+
+/// The top bit of every lane.
+const fn tops(bits: u32) -> u64 {
+    (u64::MAX / ((1 << bits) - 1)) << (bits - 1)
 }
 
-/// Sets the top bit of each 32-bit lane in which `a < b`.
+/// Fills each lane with its top bit.
 #[inline(always)]
-fn less(a: u64, b: u64) -> u64 {
-    let low_bits_not_less = (a | TOPS) - (b & !TOPS);
-    (!a & b) | (!(a ^ b) & !low_bits_not_less)
+fn spread_tops<const BITS: u32>(word: u64) -> u64 {
+    let tops = word & const { tops(BITS) };
+    tops | (tops - (tops >> (BITS - 1)))
+}
+
+#[inline(always)]
+fn add<const BITS: u32>(a: u64, b: u64) -> u64 {
+    let tops = const { tops(BITS) };
+    ((a & !tops) + (b & !tops)) ^ ((a ^ b) & tops)
+}
+
+#[inline(always)]
+fn subtract<const BITS: u32>(a: u64, b: u64) -> u64 {
+    let tops = const { tops(BITS) };
+    ((a | tops) - (b & !tops)) ^ (!(a ^ b) & tops)
+}
+
+/// Fills the lanes in which `a < b`.
+#[inline(always)]
+fn less<const BITS: u32>(a: u64, b: u64) -> u64 {
+    let tops = const { tops(BITS) };
+    let low_bits_not_less = (a | tops) - (b & !tops);
+    spread_tops::<BITS>((!a & b) | (!(a ^ b) & !low_bits_not_less))
 }
 
 #[allow(unsafe_code)]
@@ -144,34 +161,47 @@ impl Vector for Quad {
 
     #[inline]
     fn spread_bit(self, bit: usize) -> Self {
-        each_word!(|i| spread_tops(self.0[i] << (31 - bit)))
+        each_word!(|i| spread_tops::<32>(self.0[i] << (31 - bit)))
     }
 
     #[inline]
     fn eq16(self, other: Self) -> Self {
-        const LOW_BITS: u64 = 0x7fff_7fff_7fff_7fff;
-        let difference = (self ^ other).0;
-        each_word!(|i| {
-            let equal = !(((difference[i] & LOW_BITS) + LOW_BITS) | difference[i] | LOW_BITS);
-            equal | (equal - (equal >> 15))
-        })
+        each_word!(|i| !less::<16>(0, self.0[i] ^ other.0[i]))
     }
 
     #[inline]
     fn eq32(self, other: Self) -> Self {
-        each_word!(|i| !spread_tops(less(0, self.0[i] ^ other.0[i])))
+        each_word!(|i| !less::<32>(0, self.0[i] ^ other.0[i]))
+    }
+
+    #[inline]
+    fn spread_tops8(self) -> Self {
+        each_word!(|i| spread_tops::<8>(self.0[i]))
+    }
+
+    #[inline]
+    fn add16(self, other: Self) -> Self {
+        each_word!(|i| add::<16>(self.0[i], other.0[i]))
+    }
+
+    #[inline]
+    fn sub16(self, other: Self) -> Self {
+        each_word!(|i| subtract::<16>(self.0[i], other.0[i]))
+    }
+
+    #[inline]
+    fn max16(self, other: Self) -> Self {
+        each_word!(|i| less::<16>(self.0[i], other.0[i])).select(other, self)
     }
 
     #[inline]
     fn add32(self, other: Self) -> Self {
-        let (a, b) = (self.0, other.0);
-        each_word!(|i| ((a[i] & !TOPS) + (b[i] & !TOPS)) ^ ((a[i] ^ b[i]) & TOPS))
+        each_word!(|i| add::<32>(self.0[i], other.0[i]))
     }
 
     #[inline]
     fn sub32(self, other: Self) -> Self {
-        let (a, b) = (self.0, other.0);
-        each_word!(|i| ((a[i] | TOPS) - (b[i] & !TOPS)) ^ (!(a[i] ^ b[i]) & TOPS))
+        each_word!(|i| subtract::<32>(self.0[i], other.0[i]))
     }
 
     #[inline]
@@ -204,7 +234,7 @@ impl Vector for Quad {
 
     #[inline]
     fn min_max32(self, other: Self) -> (Self, Self) {
-        let swap = (self ^ other) & each_word!(|i| spread_tops(less(other.0[i], self.0[i])));
+        let swap = (self ^ other) & each_word!(|i| less::<32>(other.0[i], self.0[i]));
         (self ^ swap, other ^ swap)
     }
 

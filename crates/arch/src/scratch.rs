@@ -1,7 +1,10 @@
 //! Working memory lent by the caller.
 
-use crate::{Block, scrubbed};
+#![allow(unsafe_code)]
+
+use crate::{Block, scrubbed, wipe};
 use bytemuck::Pod;
+use core::mem::MaybeUninit;
 
 /// Aligned memory from which an algorithm cuts its arrays. Their first contents are arbitrary.
 pub struct Scratch<'a>(&'a mut [Block]);
@@ -17,19 +20,27 @@ impl<'a> Scratch<'a> {
         (count * size_of::<T>()).div_ceil(size_of::<Block>())
     }
 
-    /// Lends `work` at least `blocks` blocks of the stack, up to 96 KiB. Afterwards it clears
-    /// them, and the frames of `work` below them.
+    /// Lends `work` some blocks of the stack, up to 96 KiB. Afterwards it clears them, and the
+    /// frames of `work` below them.
     pub fn on_stack(blocks: usize, work: &mut dyn FnMut(Scratch)) {
-        const FRAMES: usize = 12 << 10;
         macro_rules! smallest_of {
             ($($kib:literal)*) => {$(
                 if blocks <= $kib * 32 {
-                    return scrubbed::<{ $kib * 1024 + FRAMES }, _>(|| work(Scratch(&mut [Block::ZERO; $kib * 32])));
+                    return Self::in_frame::<{ $kib * 32 }>(blocks, work);
                 }
             )*};
         }
-        smallest_of!(4 8 12 16 20 24 32 40 48 56 64 72 80 88 96);
+        smallest_of!(4 8 12 16 20 24 28 32 40 48 56 64 72 80 88 96);
         panic!("too much scratch for the stack");
+    }
+
+    #[inline(never)]
+    fn in_frame<const ROOM: usize>(blocks: usize, work: &mut dyn FnMut(Scratch)) {
+        const FRAMES: usize = 12 << 10;
+        let mut room = [const { MaybeUninit::uninit() }; ROOM];
+        let lent = arbitrary(&mut room[..blocks]);
+        scrubbed::<FRAMES, _>(|| work(Scratch(lent)));
+        wipe(lent);
     }
 
     /// Uses the aligned part of `bytes`.
@@ -57,4 +68,17 @@ impl<'a> Scratch<'a> {
     pub fn lend(&mut self) -> Scratch<'_> {
         Scratch(self.0)
     }
+}
+
+/// Gives blocks some value, without the time that writing it would take.
+fn arbitrary(blocks: &mut [MaybeUninit<Block>]) -> &mut [Block] {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: the assembly is empty. It stands for code that writes any bytes to the blocks.
+    unsafe {
+        core::arch::asm!("/* {} */", in(reg) blocks.as_mut_ptr(), options(nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    blocks.fill(MaybeUninit::new(Block::ZERO));
+    // SAFETY: they have been written, and any bytes make a block.
+    unsafe { core::slice::from_raw_parts_mut(blocks.as_mut_ptr().cast(), blocks.len()) }
 }

@@ -16,6 +16,8 @@ fn assert_bits(vector: impl Vector, expected: impl Fn(usize) -> bool) {
 
 fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
     let (x, y) = (l.load(a), l.load(b));
+    let halves = l.load_halves(&a.as_chunks().0[1], &b.as_chunks().0[0]);
+    assert_bits(halves, |i| bit(if i < 128 { a } else { b }, i ^ 128));
     assert_bits(x.opaque(), |i| bit(a, i));
     assert_bits(x & y, |i| bit(a, i) & bit(b, i));
     assert_bits(x | y, |i| bit(a, i) | bit(b, i));
@@ -54,6 +56,13 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
         (0..8).for_each(|j| sources.set_lane(j, b.lane(j) << 3 | ((i + j) % 8) as u32));
         assert_bits(x.rotate32(l.load(&sources)), |j| bit(a, (j + 32 * i) % 256));
     }
+    assert_bits(x.spread_tops8(), |i| bit(a, i | 7));
+    let half = |block: &Block, i: usize| (block.lane(i / 2) >> (i % 2 * 16)) as u16;
+    for i in 0..16 {
+        let (p, q) = (half(a, i), half(b, i));
+        let found = [x.add16(y), x.sub16(y), x.max16(y)].map(|vector| half(&vector.block(), i));
+        assert_eq!(found, [p.wrapping_add(q), p.wrapping_sub(q), p.max(q)]);
+    }
     let (min, max) = x.min_max32(y);
     for i in 0..8 {
         assert_eq!(min.block().lane(i), a.lane(i).min(b.lane(i)));
@@ -84,6 +93,13 @@ fn check_products<C: Carryless>(unit: C, a: &Block, b: &Block) {
         assert_eq!(bit(&low[i], at), product_bit(x, y, at % 64));
         assert_eq!(bit(&high[i], at), product_bit(x, y, 64 + at % 64));
         assert_eq!(bit(&square[i], at), at % 2 == 0 && bit(a, 128 * i + at / 2));
+    }
+    let bytes = unit.multiply_bytes(x, unit.lanes().load(b)).block();
+    for i in 0..32 {
+        let whole = (0..15)
+            .fold(0, |sum, k| sum | u16::from(product_bit(a[i].into(), b[i].into(), k)) << k);
+        let reduce = |rest: u16, k: u16| rest ^ ((rest >> (8 + k) & 1) * (0x11b << k));
+        assert_eq!(u16::from(bytes[i]), (0..7).rev().fold(whole, reduce));
     }
     for (odd, found) in unit.scale(x, b.word(0)).into_iter().enumerate() {
         assert_bits(found, |at| product_bit(a.word(at / 128 * 2 + odd), b.word(0), at % 128));

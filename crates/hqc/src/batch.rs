@@ -6,11 +6,11 @@
 //! `kem.rs` and `pke.rs`. No branch or address depends on a secret. It wipes its stack, and the
 //! caller wipes its scratch.
 
-use crate::hash::{self, Four};
+use crate::hash;
 use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey};
-use crate::params::{SALT_LEN, SharedSecret};
+use crate::params::{SALT_LEN, SEED_LEN, SharedSecret};
 use crate::reed_solomon::MAX_MESSAGE_LEN;
-use crate::sample::{self, MAX_WEIGHT, VECTORS};
+use crate::sample::{self, Coins, VECTORS};
 use crate::{Params, code};
 use codekem_arch::ct::{self, Mask};
 use codekem_arch::{Backend, Block, Scratch, scrubbed};
@@ -19,6 +19,8 @@ use core::array::from_fn;
 
 /// How many operations run side by side.
 const WAYS: usize = Factor::WAYS;
+
+type Four<T> = [T; WAYS];
 
 /// The stack that a batch uses, besides its scratch.
 const STACK: usize = 24 << 10;
@@ -119,7 +121,9 @@ pub fn decapsulate_batch(
             let mut secrets = encapsulator.encapsulate(inputs, scratch.lend());
 
             // K′ if that is c, and otherwise J(H(ek) ‖ σ ‖ c).
-            let rejections = hash::j_of_four(|i| [ek.digest, sigma, group[i]]);
+            let mut rejections = [[0; SEED_LEN]; WAYS];
+            let outputs = rejections.each_mut().map(|secret| &mut secret[..]);
+            hash::read_each(|i| hash::j(ek.digest, sigma, group[i]), outputs);
             for i in 0..WAYS {
                 let is_valid = Mask::equal_bytes(group[i], encapsulator.ciphertexts[i]);
                 (!is_valid).copy(&mut secrets[i], &rejections[i]);
@@ -165,16 +169,14 @@ impl<'a> Encapsulator<'a> {
         let (ring, params) = (self.ring, self.params);
 
         // (K, θ) = G(H(ek) ‖ m ‖ salt)
-        let hashes = hash::g_of_four(|i| [self.digest, inputs[i].m, inputs[i].salt]);
+        let mut hashes = [[[0; SEED_LEN]; 2]; WAYS];
+        let outputs = hashes.each_mut().map(|halves| halves.as_flattened_mut());
+        hash::read_each(|i| hash::g(self.digest, inputs[i].m, inputs[i].salt), outputs);
 
         // r₂, e and r₁ from XOF(θ)
-        let mut numbers = [[0; VECTORS * MAX_WEIGHT]; WAYS];
-        let mut numbers = numbers.each_mut().map(|numbers| &mut numbers[..VECTORS * params.w_r]);
-        hash::xof_of_four(
-            hashes.each_ref().map(|[_, theta]| theta),
-            numbers.each_mut().map(|numbers| bytemuck::cast_slice_mut(numbers)),
-        );
-        let supports = numbers.map(|numbers| sample::fixed_time(ring, numbers));
+        let mut coins: Four<_> = from_fn(|_| Coins::new(params));
+        hash::read_each(|i| hash::xof(&hashes[i][1], &[]), coins.each_mut().map(Coins::as_bytes));
+        let supports = coins.each_mut().map(|coins| sample::fixed_time(ring, coins));
         let r2 = from_fn(|i| &*ring.sparse(supports[i].r2, &mut scratch));
 
         // u = r₁ + h·r₂

@@ -5,25 +5,22 @@
 
 use crate::reed_solomon::MAX_CODEWORD_LEN;
 use crate::{Params, reed_muller};
-use codekem_arch::{Block, dispatch};
+use codekem_arch::{Block, dispatch, dispatch_carryless};
 use codekem_math::ring::Ring;
 
 /// Encode(m) + Truncate(noise), in the memory of `noise`.
 pub fn add_codeword<'a>(ring: Ring, params: &Params, m: &[u8], noise: &'a mut [Block]) -> &'a [u8] {
     let sum = &mut bytemuck::cast_slice_mut(noise)[..params.codeword_len()];
     let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
-    dispatch!(ring.backend(), |l| {
-        params.code.encode(l, m, symbols);
-        reed_muller::add_words(l, symbols, sum);
-    });
+    dispatch_carryless!(ring.backend(), |unit| params.code.encode(unit, m, symbols));
+    dispatch!(ring.backend(), |l| reed_muller::add_words(l, symbols, sum));
     sum
 }
 
 /// Writes Decode(Truncate(noisy)). Too much noise gives some other message, in the same time.
 pub fn decode(ring: Ring, params: &Params, noisy: &[Block], m: &mut [u8]) {
     let symbols = &mut [0; MAX_CODEWORD_LEN][..params.code.codeword_len()];
-    dispatch!(ring.backend(), |l| {
-        reed_muller::decode(l, &ring.bytes(noisy)[..params.codeword_len()], symbols);
-        params.code.decode(l, symbols, m);
-    });
+    let received = &ring.bytes(noisy)[..params.codeword_len()];
+    dispatch!(ring.backend(), |l| reed_muller::decode(l, received, symbols));
+    dispatch_carryless!(ring.backend(), |unit| params.code.decode(unit, symbols, m));
 }

@@ -1,78 +1,67 @@
 //! The hash functions of 5.1. All but XOF end their input with a byte of their own.
 //!
-//! Each takes its input in parts, which count as one string.
+//! A hash is computed when it is read. Those that are [read together](read_together) take little
+//! longer than the longest of them.
 
-use crate::params::{SEED_LEN, Seed, SharedSecret};
-use codekem_math::sponge::Sponge;
-use sha3::{Digest, Sha3_256, Sha3_512};
-use shake::{ExtendableOutput, Shake256, Shake256Reader, Update};
+use crate::params::{SEED_LEN, Seed};
+use codekem_math::sponge::{self, Sponge};
 
-// The last byte of each function's input.
-const G: u8 = 0;
-const H: u8 = 1;
-const I: u8 = 2;
-const J: u8 = 3;
-
-/// XOF: SHAKE256, read as one stream.
-pub fn xof(parts: &[&[u8]]) -> Shake256Reader {
-    let mut state = Shake256::default();
-    parts.iter().for_each(|part| state.update(part));
-    state.finalize_xof()
+/// A function and its input, whose parts count as one string.
+pub struct Hash<'a> {
+    sponge: Sponge,
+    unread: Option<[&'a [u8]; 4]>,
 }
 
-fn digest<D: Digest>(parts: &[&[u8]], domain: u8) -> sha3::digest::Output<D> {
-    let mut state = D::new();
-    parts.iter().for_each(|part| state.update(part));
-    state.update([domain]);
-    state.finalize()
+/// XOF: SHAKE256 of a seed and perhaps a byte, read as one stream.
+pub fn xof<'a>(seed: &'a [u8], suffix: &'a [u8]) -> Hash<'a> {
+    Hash { sponge: Sponge::SHAKE256, unread: Some([seed, suffix, &[], &[]]) }
 }
 
-/// The two halves of a SHA3-512 digest.
-fn halves(parts: &[&[u8]], domain: u8) -> [Seed; 2] {
-    bytemuck::cast::<[u8; 2 * SEED_LEN], _>(digest::<Sha3_512>(parts, domain).into())
-}
-
-/// G, by SHA3-512: the shared secret K and the seed θ.
-pub fn g(parts: &[&[u8]]) -> [Seed; 2] {
-    halves(parts, G)
+/// G, by SHA3-512: the shared secret K, then the seed θ.
+pub fn g<'a>(digest: &'a [u8], m: &'a [u8], salt: &'a [u8]) -> Hash<'a> {
+    Hash { sponge: Sponge::SHA3_512, unread: Some([digest, m, salt, &[0]]) }
 }
 
 /// H, by SHA3-256: the digest of a public key.
-pub fn h(public_key: &[u8]) -> [u8; SEED_LEN] {
-    digest::<Sha3_256>(&[public_key], H).into()
+pub fn h(ek: &[u8]) -> Hash<'_> {
+    Hash { sponge: Sponge::SHA3_256, unread: Some([ek, &[1], &[], &[]]) }
 }
 
 /// I, by SHA3-512: the seeds of the secret and of the public half of a key.
-pub fn i(seed: &[u8]) -> [Seed; 2] {
-    halves(&[seed], I)
+pub fn i(seed_pke: &[u8]) -> Hash<'_> {
+    Hash { sponge: Sponge::SHA3_512, unread: Some([seed_pke, &[2], &[], &[]]) }
 }
 
 /// J, by SHA3-256: the rejection secret.
-pub fn j(parts: &[&[u8]]) -> SharedSecret {
-    digest::<Sha3_256>(parts, J).into()
+pub fn j<'a>(digest: &'a [u8], sigma: &'a [u8], ciphertext: &'a [u8]) -> Hash<'a> {
+    Hash { sponge: Sponge::SHA3_256, unread: Some([digest, sigma, ciphertext, &[3]]) }
 }
 
-/// One for each of the inputs that a batch hashes side by side.
-pub type Four<T> = [T; Sponge::WAYS];
+impl Hash<'_> {
+    /// Fills `output` with the next bytes.
+    pub fn read(&mut self, output: &mut [u8]) {
+        read_together([(self, output)])
+    }
 
-/// The start of [`xof`]'s stream for each of four seeds.
-pub fn xof_of_four(seeds: Four<&Seed>, outputs: Four<&mut [u8]>) {
-    let messages = seeds.map(|seed| [&seed[..]]);
-    Sponge::SHAKE256.hash(messages.each_ref().map(|parts| &parts[..]), outputs);
+    /// The two halves of a SHA3-512 digest.
+    pub fn halves(mut self) -> [Seed; 2] {
+        let mut halves = [[0; SEED_LEN]; 2];
+        self.read(halves.as_flattened_mut());
+        halves
+    }
 }
 
-/// [`g`] for each of four inputs.
-pub fn g_of_four<'a>(parts: impl Fn(usize) -> [&'a [u8]; 3]) -> Four<[Seed; 2]> {
-    Sponge::SHA3_512
-        .digests::<{ 2 * SEED_LEN }, _>(|i| with_domain(parts(i), &[G]))
-        .map(bytemuck::cast)
+/// Fills each output from its hash, for up to four of them.
+pub fn read_together<const N: usize>(mut hashes: [(&mut Hash, &mut [u8]); N]) {
+    sponge::side_by_side(&mut hashes.each_mut().map(|(hash, output)| {
+        hash.sponge.task(hash.unread.as_ref().map_or(&[], |parts| parts), output)
+    }));
+    hashes.iter_mut().for_each(|(hash, _)| hash.unread = None);
 }
 
-/// [`j`] for each of four inputs.
-pub fn j_of_four<'a>(parts: impl Fn(usize) -> [&'a [u8]; 3]) -> Four<SharedSecret> {
-    Sponge::SHA3_256.digests(|i| with_domain(parts(i), &[J]))
-}
-
-fn with_domain<'a>([a, b, c]: [&'a [u8]; 3], domain: &'a [u8]) -> [&'a [u8]; 4] {
-    [a, b, c, domain]
+/// Fills each output from the hash of its number.
+pub fn read_each<'a, const N: usize>(hash: impl FnMut(usize) -> Hash<'a>, outputs: [&mut [u8]; N]) {
+    let (mut hashes, mut outputs): ([Hash; N], _) =
+        (core::array::from_fn(hash), outputs.into_iter());
+    read_together(hashes.each_mut().map(|hash| (hash, outputs.next().unwrap_or_default())))
 }

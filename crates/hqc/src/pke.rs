@@ -3,13 +3,13 @@
 //!
 //! At most three elements are held during a product, as [`Params::scratch_blocks`] expects.
 
+use crate::hash::{self, read_together};
 use crate::keys::{Ciphertext, EncryptionKey};
 use crate::params::Seed;
-use crate::sample::{self, MAX_WEIGHT, Supports, VECTORS};
-use crate::{Params, code, hash};
+use crate::sample::{self, Coins, Draws, MAX_WEIGHT, Supports};
+use crate::{Params, code};
 use codekem_arch::{Scratch, ct};
 use codekem_math::ring::{Element, Ring};
-use shake::XofReader;
 
 /// What key generation has computed that later operations need. x is not among it.
 pub struct Generated<'a> {
@@ -26,22 +26,22 @@ pub fn keygen<'a>(
     mut scratch: Scratch<'a>,
 ) -> Generated<'a> {
     // 5.1: (seed_dk, seed_ek) = I(seed_pke)
-    let [seed_dk, seed_ek] = hash::i(seed_pke);
+    let [seed_dk, seed_ek] = hash::i(seed_pke).halves();
+
+    // h from XOF(seed_ek) (§2.6.2), and beside it the start of XOF(seed_dk). The place of s holds
+    // the bytes of h for a moment.
+    let (place, mut draws) = (EncryptionKey::place(params, ek), Draws::new(params, &seed_dk));
+    read_together([(&mut hash::xof(&seed_ek, &[]), place.s), draws.ahead()]);
+    let h = Element::from_bytes(ring, place.s, &mut scratch);
 
     // y, then x, each of weight w, from XOF(seed_dk) (§2.6.3)
-    let mut stream = hash::xof(&[&seed_dk]);
     let mut sample_secret = || {
         let positions = &mut [0; MAX_WEIGHT][..params.w];
-        sample::uniform(ring, &mut stream, positions);
+        sample::uniform(ring, &mut draws, positions);
         Element::from_support(ring, positions, &mut scratch)
     };
     let y = sample_secret();
     let x = sample_secret();
-
-    // h from XOF(seed_ek) (§2.6.2). The place of s holds its bytes for a moment.
-    let place = EncryptionKey::place(params, ek);
-    expand_h(&seed_ek, place.s);
-    let h = Element::from_bytes(ring, place.s, &mut scratch);
 
     // s = x + h·y
     let mut s = x;
@@ -52,11 +52,6 @@ pub fn keygen<'a>(
     Generated { h, y }
 }
 
-/// The bytes of h. Whoever reads them drops the bits from n on.
-pub fn expand_h(seed_ek: &[u8], h: &mut [u8]) {
-    hash::xof(&[seed_ek]).read(h);
-}
-
 /// The two parts of an encryption.
 pub enum Half {
     U,
@@ -64,19 +59,18 @@ pub enum Half {
 }
 
 /// HQC-PKE.Encrypt (Figure 2, Encrypt): gives `emit` u and then v, which share their memory.
+/// `coins` has been read from XOF(θ).
 pub fn encrypt(
     ring: Ring,
     params: &Params,
     ek: &EncryptionKey,
     m: &[u8],
-    theta: &Seed,
+    coins: &mut Coins,
     mut scratch: Scratch,
     emit: &mut dyn FnMut(Half, &[u8]),
 ) {
     // r₂, e and r₁, each of weight w_r, from XOF(θ) (§2.6.3)
-    let numbers = &mut [0; VECTORS * MAX_WEIGHT][..VECTORS * params.w_r];
-    hash::xof(&[theta]).read(bytemuck::cast_slice_mut(numbers));
-    let Supports { r2, e, r1 } = sample::fixed_time(ring, numbers);
+    let Supports { r2, e, r1 } = sample::fixed_time(ring, coins);
     let r2 = Element::from_support(ring, r2, &mut scratch);
 
     // u = r₁ + h·r₂

@@ -7,6 +7,7 @@
 //! depends on a symbol or on a received bit. The caller wipes the stack.
 
 use codekem_arch::{Block, Lanes, Vector, kernel, unroll};
+use codekem_math::transpose::transpose_halves;
 
 const WORD_BITS: usize = 128;
 /// The bytes in one copy of a word.
@@ -15,14 +16,16 @@ pub(crate) const WORD_LEN: usize = WORD_BITS / 8;
 /// Place j of a word belongs to the point j ⊕ 7: each byte has its bits in reverse.
 const REVERSE_IN_BYTE: usize = 7;
 
-/// The decoder has a symbol in each 32-bit lane of a block, and reads words by such quarters.
-const LANE_BITS: usize = 32;
+/// The decoder has a symbol in each 16-bit lane of a block, and reads words by such eighths.
+const LANE_BITS: usize = 16;
 const LANES: usize = Block::BITS / LANE_BITS;
-const QUARTERS: usize = WORD_BITS / LANE_BITS;
+const EIGHTHS: usize = WORD_BITS / LANE_BITS;
 
-/// Votes are counted in nibbles, which limits the copies.
+/// Votes are counted in nibbles.
 const NIBBLE_BITS: usize = 4;
-const MAX_COPIES: usize = (1 << NIBBLE_BITS) - 1;
+
+/// With more copies, a score would not fit its lane.
+const MAX_COPIES: usize = 7;
 
 /// A signed number for each point, and in each lane.
 type Spectrum = [Block; WORD_BITS];
@@ -59,109 +62,128 @@ pub fn add_words<L: Lanes>(l: L, symbols: &[u8], codeword: &mut [u8]) {
 }
 
 /// Decoding (§2.5.7): finds the nearest word to each symbol's copies, of which there are at most
-/// 15. Of two that are as near, it takes the symbol that is less in its low seven bits.
+/// 7. Of two that are as near, it takes the symbol that is less in its low seven bits.
 ///
 /// The Hadamard transform of the votes for each bit gives the correlation with every word at
-/// once. Eight symbols are decoded side by side, one to a lane.
+/// once. Sixteen symbols are decoded side by side, one to a lane.
 pub fn decode<L: Lanes>(l: L, received: &[u8], symbols: &mut [u8]) {
-    let symbol_len = received.len() / symbols.len();
-    for (received, symbols) in received.chunks(LANES * symbol_len).zip(symbols.chunks_mut(LANES)) {
+    let (words, _) = received.as_chunks::<WORD_LEN>();
+    let (copies, mut spectrum) = (words.len() / symbols.len(), [Block::ZERO; WORD_BITS]);
+    assert!(copies <= MAX_COPIES);
+    for (words, symbols) in words.chunks(LANES * copies).zip(symbols.chunks_mut(LANES)) {
         // 1. The votes, in place of the specification's F = copies − 2·votes.
-        let mut spectrum = [Block::ZERO; WORD_BITS];
-        count_votes(l, received, symbol_len, &mut spectrum);
-
-        // 2. The Hadamard transform, whose seven stages go by three, two and two.
-        butterflies::<L, 8>(l, &mut spectrum, 1);
-        butterflies::<L, 4>(l, &mut spectrum, 8);
-        butterflies::<L, 4>(l, &mut spectrum, 32);
+        // 2. The Hadamard transform. Its seven stages go by three, two and two, and the outer steps
+        //    each do some of them while the entries are in registers.
+        count_votes(l, words, copies, &mut spectrum);
+        middle_stages(l, &mut spectrum);
 
         // 3. The peak's index is the low seven bits. The top bit is set if the peak is positive.
-        let scores = peak(l, &mut spectrum, symbol_len / WORD_LEN);
-        for (lane, symbol) in symbols.iter_mut().enumerate() {
-            let tag = scores.lane(lane) as u8;
+        let tags = peak(l, &spectrum, copies);
+        for (symbol, [tag, _]) in symbols.iter_mut().zip(tags.as_chunks().0) {
             *symbol = !tag.rotate_right(1);
         }
     }
 }
 
-/// Sets each point of `votes` to the number of copies in which its bit is set. `received` holds up
-/// to eight symbols of `symbol_len` bytes, one for each lane.
-fn count_votes<L: Lanes>(l: L, received: &[u8], symbol_len: usize, votes: &mut Spectrum) {
-    const LOW_BIT_OF_EACH_NIBBLE: u32 = 0x1111_1111;
-    const LOW_NIBBLE: u32 = 0xf;
+/// Counts for each point the copies in which its bit is set, and does the stages for the point's
+/// top three bits. `words` has the copies of up to sixteen symbols.
+fn count_votes<L: Lanes>(l: L, words: &[[u8; WORD_LEN]], copies: usize, spectrum: &mut Spectrum) {
     kernel!(l, {
-        let quarters = &mut [Block::ZERO; QUARTERS * MAX_COPIES][..symbol_len / size_of::<u32>()];
-        for (lane, symbol) in received.chunks(symbol_len).enumerate() {
-            for (quarter, bytes) in quarters.iter_mut().zip(symbol.as_chunks().0) {
-                quarter.set_lane(lane % LANES, u32::from_le_bytes(*bytes));
-            }
-        }
-        // Every fourth bit of a quarter, from bit `first` of the word, is counted at once.
-        let starts = (0..WORD_BITS).step_by(LANE_BITS);
-        for first in starts.flat_map(|start| start..start + NIBBLE_BITS) {
-            let mut counts = l.zero();
-            for copy in quarters.as_chunks::<QUARTERS>().0 {
-                let bits = l.load(&copy[first / LANE_BITS]).shr(first % NIBBLE_BITS);
-                counts = counts.add32(bits & l.splat32(LOW_BIT_OF_EACH_NIBBLE));
-            }
-            for nibble in 0..LANE_BITS / NIBBLE_BITS {
-                let shift = NIBBLE_BITS * nibble;
-                // The remainder changes nothing, but spares a bounds check.
-                let point = ((first + shift) ^ REVERSE_IN_BYTE) % WORD_BITS;
-                votes[point] = (counts.shr(shift) & l.splat32(LOW_NIBBLE)).block();
-            }
-        }
-    })
-}
+        // Lanes past the last symbol repeat it.
+        let of_symbol = |i: usize| &words[(i * copies).min(words.len() - copies)..][..copies];
 
-/// log₂ N stages of the Hadamard transform, on groups of N entries that are `stride` apart. Both
-/// are powers of two, and N is at most 8.
-#[inline(always)]
-fn butterflies<L: Lanes, const N: usize>(l: L, spectrum: &mut Spectrum, stride: usize) {
-    kernel!(l, {
-        for group in 0..WORD_BITS / N {
-            let first = (group & (stride - 1)) + (group & !(stride - 1)) * N;
-            let mut entries = [l.zero(); N];
-            for i in 0..N {
-                entries[i] = l.load(&spectrum[(first + i * stride) % WORD_BITS]);
-            }
-            unroll!(distance in [1 2 4] {
-                for i in 0..N {
-                    if i & distance == 0 && distance < N {
-                        let (a, b) = (entries[i], entries[i + distance]);
-                        (entries[i], entries[i + distance]) = (a.add32(b), a.sub32(b));
-                    }
+        // Every fourth bit, from bit `first` on, is counted at once.
+        let mut counts = [[l.zero(); EIGHTHS]; NIBBLE_BITS];
+        for i in 0..EIGHTHS {
+            let mut sums = [l.zero(); NIBBLE_BITS];
+            for (low, high) in of_symbol(i).iter().zip(of_symbol(EIGHTHS + i)) {
+                let bits = l.load_halves(low, high);
+                for first in 0..NIBBLE_BITS {
+                    sums[first] = sums[first].add16(bits.shr(first) & l.splat8(0x11));
                 }
-            });
-            for i in 0..N {
-                spectrum[(first + i * stride) % WORD_BITS] = entries[i].block();
+            }
+            for first in 0..NIBBLE_BITS {
+                counts[first][i] = sums[first];
+            }
+        }
+        for (first, counts) in counts.iter_mut().enumerate() {
+            // From a vector for each two symbols to one for each eighth.
+            transpose_halves(counts);
+            for shift in (0..LANE_BITS).step_by(NIBBLE_BITS) {
+                let mut entries = *counts;
+                for entry in &mut entries {
+                    *entry = entry.shr(shift) & l.splat16(0xf);
+                }
+                butterflies(&mut entries);
+                // The remainder changes nothing, but spares a bounds check.
+                let point = ((first + shift) ^ REVERSE_IN_BYTE) % LANE_BITS;
+                for eighth in 0..EIGHTHS {
+                    spectrum[eighth * LANE_BITS + point] = entries[eighth].block();
+                }
             }
         }
     })
 }
 
-/// The *score* of the first entry of the greatest magnitude, in each lane.
+/// The stages for bits 2 and 3 of the point.
+fn middle_stages<L: Lanes>(l: L, spectrum: &mut Spectrum) {
+    kernel!(l, {
+        for group in spectrum.as_chunks_mut::<16>().0 {
+            for first in 0..4 {
+                let mut entries = [l.zero(); 4];
+                for i in 0..4 {
+                    entries[i] = l.load(&group[first + 4 * i]);
+                }
+                butterflies(&mut entries);
+                for i in 0..4 {
+                    group[first + 4 * i] = entries[i].block();
+                }
+            }
+        }
+    })
+}
+
+/// The Hadamard transform of up to eight entries.
+#[inline(always)]
+fn butterflies<V: Vector, const N: usize>(entries: &mut [V; N]) {
+    unroll!(distance in [1 2 4] {
+        for i in 0..N {
+            if i & distance == 0 && distance < N {
+                let (a, b) = (entries[i], entries[i + distance]);
+                (entries[i], entries[i + distance]) = (a.add16(b), a.sub16(b));
+            }
+        }
+    });
+}
+
+/// Does the last two stages, and gives the *tag* of the first entry of the greatest magnitude, in
+/// the low byte of each lane.
 ///
-/// A score is the magnitude above a byte, its *tag*: 127 − index in seven bits, and below them a
-/// bit that is set if the entry is negative. So the greatest score is the one wanted.
-fn peak<L: Lanes>(l: L, spectrum: &mut Spectrum, copies: usize) -> Block {
-    const TAG_BITS: usize = 8;
-    const INDEX_UNIT: u32 = 2;
-    const LAST_INDEX: u32 = WORD_BITS as u32 - 1;
+/// A tag is 127 − index in seven bits, and below them a bit that is set if the entry is negative.
+/// The *score* is 128 times the magnitude, plus the tag. All of a lane's entries are even or all
+/// are odd, so the greatest score is the one wanted.
+fn peak<L: Lanes>(l: L, spectrum: &Spectrum, copies: usize) -> Block {
+    const MAGNITUDE_SHIFT: usize = 7;
+    const INDEX_UNIT: u16 = 2;
+    const SIGN: u16 = 1 << 15;
     kernel!(l, {
         // The transform of votes − copies/2, which is −F/2, differs only in its first entry.
-        let bias = l.splat32((WORD_BITS / 2 * copies) as u32);
-        spectrum[0] = l.load(&spectrum[0]).sub32(bias).block();
-
-        let (mut best, mut tag) = (l.zero(), l.splat32(INDEX_UNIT * LAST_INDEX));
-        for entry in &*spectrum {
-            // −1 or 0, so to subtract it is to add the sign bit.
-            let negative = l.load(entry).spread_bit(LANE_BITS - 1);
-            let magnitude = (l.load(entry) ^ negative).sub32(negative);
-            let score = magnitude.shl(TAG_BITS) | tag.sub32(negative);
-            (_, best) = best.min_max32(score);
-            tag = tag.sub32(l.splat32(INDEX_UNIT));
+        let mut bias = l.splat16((WORD_BITS / 2 * copies) as u16);
+        let (mut best, mut parity) = (l.zero(), l.zero());
+        let mut tag = l.splat16(INDEX_UNIT * (WORD_BITS as u16 - 1));
+        for group in spectrum.as_chunks::<4>().0 {
+            let mut entries = l.load_all(group);
+            butterflies(&mut entries);
+            (entries[0], bias) = (entries[0].sub16(bias), l.zero());
+            for entry in entries {
+                // −1 or 0, so to subtract it is to add the sign bit.
+                let negative = (entry & l.splat16(SIGN)).eq16(l.splat16(SIGN));
+                let magnitude = (entry ^ negative).sub16(negative);
+                best = best.max16(magnitude.shl(MAGNITUDE_SHIFT).add16(tag.sub16(negative)));
+                tag = tag.sub16(l.splat16(INDEX_UNIT));
+            }
+            parity = entries[0] & l.splat16(1);
         }
-        best.block()
+        best.sub16(parity.shl(MAGNITUDE_SHIFT)).block()
     })
 }

@@ -1,8 +1,11 @@
 //! The two samplers of vectors of a fixed weight. Each gives the positions of the ones.
 
+use crate::Params;
+use crate::hash::{self, Hash};
+use crate::params::Seed;
 use codekem_arch::{ct, dispatch};
 use codekem_math::{ring::Ring, sample};
-use shake::XofReader;
+use core::ops::Range;
 
 /// Room for the highest weight of any set, which is 150.
 pub const MAX_WEIGHT: usize = 152;
@@ -15,6 +18,31 @@ const DRAW_RANGE: u64 = 1 << (8 * DRAW_LEN);
 /// division, whose time may depend on the draw.
 const RECIPROCAL_BITS: u32 = 40;
 
+/// XOF(seed_dk). Its first bytes, which x and y are sure to need, are read ahead.
+pub struct Draws<'a> {
+    stream: Hash<'a>,
+    ahead: [u8; 2 * MAX_WEIGHT * DRAW_LEN],
+    unused: Range<usize>,
+}
+
+impl<'a> Draws<'a> {
+    pub fn new(params: &Params, seed_dk: &'a Seed) -> Self {
+        Self { stream: hash::xof(seed_dk, &[]), ahead: [0; _], unused: 0..2 * params.w * DRAW_LEN }
+    }
+
+    /// What the caller must read before the first draw.
+    pub fn ahead(&mut self) -> (&mut Hash<'a>, &mut [u8]) {
+        (&mut self.stream, &mut self.ahead[self.unused.clone()])
+    }
+
+    fn read(&mut self, bytes: &mut [u8]) {
+        let (known, rest) = bytes.split_at_mut(self.unused.len().min(bytes.len()));
+        known.copy_from_slice(&self.ahead[self.unused.start..][..known.len()]);
+        self.unused.start += known.len();
+        self.stream.read(rest);
+    }
+}
+
 /// 5.1, for x and y: uniform, by rejection.
 ///
 /// A draw is three bytes, lowest first. It is dropped if it is past the last whole multiple of n,
@@ -22,7 +50,7 @@ const RECIPROCAL_BITS: u32 = 40;
 /// a time, but `stream` ends up just where taking them singly would leave it.
 ///
 /// Which draws are dropped is public, and says nothing about the values that are kept.
-pub fn uniform(ring: Ring, stream: &mut impl XofReader, positions: &mut [u32]) {
+pub fn uniform(ring: Ring, stream: &mut Draws, positions: &mut [u32]) {
     let n = ring.r() as u64;
     let highest_fair = DRAW_RANGE / n * n - 1;
     let reciprocal = (1u64 << RECIPROCAL_BITS).div_ceil(n);
@@ -64,6 +92,23 @@ fn drop_flagged(values: &mut [u16], flags: &mut [u16]) -> usize {
 /// How many vectors an encryption samples.
 pub const VECTORS: usize = 3;
 
+/// The start of XOF(θ): a number of four bytes for each position of each vector.
+pub struct Coins {
+    numbers: [u32; VECTORS * MAX_WEIGHT],
+    count: usize,
+}
+
+impl Coins {
+    pub fn new(params: &Params) -> Self {
+        Self { numbers: [0; _], count: VECTORS * params.w_r }
+    }
+
+    /// Where the stream is to be written.
+    pub fn as_bytes(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.numbers[..self.count])
+    }
+}
+
 /// The positions of their ones, in the order of sampling (§2.6.3).
 pub struct Supports<'a> {
     pub r2: &'a [u32],
@@ -74,9 +119,10 @@ pub struct Supports<'a> {
 /// Algorithm 1 (§2.6.2), for each vector of an encryption. It takes a fixed time, since
 /// decapsulation repeats it from a secret message.
 ///
-/// `numbers` holds the bytes of XOF(θ), four for each position, and becomes the positions.
+/// The numbers become the positions.
 /// 5.1: a vector's i-th number u, lowest byte first, gives rand(n − i) = ⌊u·(n − i) / 2³²⌋.
-pub fn fixed_time(ring: Ring, numbers: &mut [u32]) -> Supports<'_> {
+pub fn fixed_time(ring: Ring, coins: &mut Coins) -> Supports<'_> {
+    let numbers = &mut coins.numbers[..coins.count];
     numbers.iter_mut().for_each(|number| *number = u32::from_le(*number));
     dispatch!(ring.backend(), |l| sample::distinct_positions::<_, VECTORS>(l, ring.r(), numbers));
     let weight = numbers.len() / VECTORS;

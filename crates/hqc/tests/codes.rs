@@ -1,6 +1,6 @@
 //! The two decoders alone. Valid ciphertexts hardly ever make the outer one correct anything.
 
-use codekem_arch::{Backend, dispatch};
+use codekem_arch::{Backend, dispatch, dispatch_carryless};
 use codekem_hqc::{Params, reed_muller};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::index};
 
@@ -23,7 +23,7 @@ fn reed_solomon_corrects_every_count_up_to_its_limit() {
         {
             let message: Vec<u8> = (0..k).map(|_| rng.random()).collect();
             let mut word = vec![0; n];
-            dispatch!(backend, |l| code.encode(l, &message, &mut word));
+            dispatch_carryless!(backend, |unit| code.encode(unit, &message, &mut word));
             assert_eq!(word[n - k..], message);
             for root in std::iter::successors(Some(3), |&root| Some(mul(root, 3))).take(n - k) {
                 assert_eq!(word.iter().rev().fold(0, |value, &byte| mul(value, root) ^ byte), 0);
@@ -37,7 +37,7 @@ fn reed_solomon_corrects_every_count_up_to_its_limit() {
             };
             places.iter().for_each(|&i| word[i] ^= rng.random_range(1..=255));
             let mut found = vec![0; k];
-            dispatch!(backend, |l| code.decode(l, &word, &mut found));
+            dispatch_carryless!(backend, |unit| code.decode(unit, &word, &mut found));
             if 2 * errors <= n - k {
                 assert_eq!(found, message, "n = {n}, {errors} errors");
             } else if round == 0 {

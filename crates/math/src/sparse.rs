@@ -67,14 +67,17 @@ pub fn set_bits<L: Lanes>(l: L, positions: &[u32], blocks: &mut [Block]) {
     assert!(rest.is_empty());
     kernel!(l, {
         tiles.as_flattened_mut().fill(Block::ZERO);
-        let (groups, rest) = positions.as_chunks();
-        for group in groups {
-            add_four(l, group, tiles);
-        }
-        if !rest.is_empty() {
-            let mut group = [!0; 4];
-            group[..rest.len()].copy_from_slice(rest);
-            add_four(l, &group, tiles);
+        // A tile stays in registers while it is offered as many groups as there is room for.
+        let mut room = [[Block::ZERO; TILE]; MAX_GROUPS];
+        let columns: &mut [[L::Nibbles; TILE]] = bytemuck::cast_slice_mut(&mut room);
+        let mut rows = [[Row { tile: l.zero(), entries: l.zero() }; GROUP]; MAX_GROUPS];
+        let passes = positions.len().div_ceil(GROUP * columns.len()).max(1);
+        for positions in positions.chunks(positions.len().div_ceil(GROUP * passes).max(1) * GROUP) {
+            let count = positions.len().div_ceil(GROUP);
+            for i in 0..count {
+                describe(l, &positions[GROUP * i..], &mut columns[i], &mut rows[i]);
+            }
+            add_groups(l, &columns[..count], &rows[..count], tiles);
         }
         for tile in tiles {
             let mut rows = l.load_all(tile);
@@ -83,6 +86,12 @@ pub fn set_bits<L: Lanes>(l: L, positions: &[u32], blocks: &mut [Block]) {
         }
     })
 }
+
+/// The positions in one look-up.
+const GROUP: usize = 4;
+
+/// The most groups in one pass over the tiles.
+const MAX_GROUPS: usize = 8;
 
 /// 32 bytes whose `i`-th 16 bits are `value`.
 macro_rules! halves {
@@ -98,44 +107,76 @@ macro_rules! halves {
     };
 }
 
-/// Adds four ones to transposed tiles. In those, bit r of byte y of vector b is bit 8y + b of
-/// the tile's block r.
+/// A position's share of its group's tables.
+#[derive(Clone, Copy)]
+struct Row<V> {
+    /// The number of its tile, in every 16 bits.
+    tile: V,
+    /// What it adds to the table of that tile, in both halves.
+    entries: V,
+}
+
+/// Describes the first four positions, or fewer, for transposed tiles. In those, bit r of byte y of
+/// vector b is bit 8y + b of the tile's block r.
+///
+/// Position j sets bit j of its byte y in the nibbles of its vector b. In its tile's table, the
+/// entries whose number has bit j get its bit r.
 #[inline(always)]
-fn add_four<L: Lanes>(l: L, positions: &[u32; 4], tiles: &mut [[Block; TILE]]) {
+fn describe<L: Lanes>(
+    l: L,
+    positions: &[u32],
+    columns: &mut [L::Nibbles; TILE],
+    rows: &mut [Row<L::V>; GROUP],
+) {
     // In both halves, the entries of a table whose number has bit j.
-    const ENTRIES: [[u8; 32]; 4] = [
+    const ENTRIES: [[u8; 32]; GROUP] = [
         halves!(|i| 0xff00),
         halves!(|i| 0xffff * (i & 1)),
         halves!(|i| 0xffff * (i >> 1 & 1)),
         halves!(|i| 0xffff * (i >> 2 & 1)),
     ];
-
-    // Position j sets bit j of its byte y in `bytes`, and of its vector's byte b in `vectors`.
     let (mut bytes, mut vectors) = (l.zero(), 0);
-    let (mut tile_numbers, mut entries) = ([l.zero(); 4], [l.zero(); 4]);
-    for (j, &position) in positions.iter().enumerate() {
+    for j in 0..GROUP {
+        let position = positions.get(j).map_or(!0, |&position| position);
         let pair = l.splat16(position as u16 >> 4 & 15).eq16(l.load(&halves!(|i| i)));
         bytes ^= pair & l.splat16((ct::one_hot(position & 8) << j) as u16);
         vectors |= ct::one_hot_word(8 * (position & 7)) << j;
-        tile_numbers[j] = l.splat16((position >> 11) as u16);
-        entries[j] = l.splat8(ct::one_hot(position >> 8 & 7) as u8) & l.load(&ENTRIES[j]);
+        rows[j].tile = l.splat16((position >> 11) as u16);
+        rows[j].entries = l.splat8(ct::one_hot(position >> 8 & 7) as u8) & l.load(&ENTRIES[j]);
     }
-    let mut nibbles = [l.nibbles(l.zero()); TILE];
-    for (nibbles, mask) in nibbles.iter_mut().zip(core::hint::black_box(&vectors.to_le_bytes())) {
+    for (nibbles, mask) in columns.iter_mut().zip(core::hint::black_box(&vectors.to_le_bytes())) {
         *nibbles = l.nibbles(bytes & l.splat8(*mask));
     }
+}
 
+/// Adds the ones of some groups to transposed tiles.
+#[inline(always)]
+fn add_groups<L: Lanes>(
+    l: L,
+    columns: &[[L::Nibbles; TILE]],
+    rows: &[[Row<L::V>; GROUP]],
+    tiles: &mut [[Block; TILE]],
+) {
+    let mut tables = [Block::ZERO; MAX_GROUPS];
     for (pair, tiles) in tiles.chunks_mut(2).enumerate() {
+        // A block holds the tables of two tiles.
         let numbers = l.splat16(2 * pair as u16) | l.load(&halves!(|i| i / 8));
-        let mut tables = l.zero();
-        for j in 0..4 {
-            tables ^= tile_numbers[j].eq16(numbers) & entries[j];
-        }
-        for (tile, table) in tiles.iter_mut().zip(tables.block().as_chunks().0) {
-            let table = l.load_table(table);
-            for b in 0..TILE {
-                tile[b] = (l.load(&tile[b]) ^ l.lookup(&nibbles[b], table)).block();
+        for (tables, rows) in tables.iter_mut().zip(rows) {
+            let mut sum = l.zero();
+            for row in rows {
+                sum ^= row.tile.eq16(numbers) & row.entries;
             }
+            *tables = sum.block();
+        }
+        for (half, tile) in tiles.iter_mut().enumerate() {
+            let mut sums = l.load_all(tile);
+            for (tables, columns) in tables.iter().zip(columns) {
+                let table = l.load_table(&tables.as_chunks().0[half % 2]);
+                for b in 0..TILE {
+                    sums[b] ^= l.lookup(&columns[b], table);
+                }
+            }
+            l.store_all(tile, &sums);
         }
     }
 }

@@ -70,6 +70,26 @@ pub(crate) fn transpose_words<V: Vector>(rows: &mut [V; 4]) {
     trade(rows, 0, 6);
 }
 
+/// The same from memory, where the loads do half of the work.
+#[inline(always)]
+pub(crate) fn load_transposed<L: Lanes>(l: L, rows: [&[u8; 32]; 4]) -> [L::V; 4] {
+    let mut vectors = [l.zero(); 4];
+    for i in 0..4 {
+        let (first, second) = (rows[i % 2].as_chunks().0, rows[i % 2 + 2].as_chunks().0);
+        vectors[i] = l.load_halves(&first[i / 2], &second[i / 2]);
+    }
+    trade(&mut vectors, 0, 6);
+    vectors
+}
+
+/// Transposes the 8 × 8 lanes of 16 bits in each half of eight vectors.
+#[inline(always)]
+pub fn transpose_halves<V: Vector>(rows: &mut [V; 8]) {
+    trade(rows, 0, 4);
+    trade(rows, 1, 5);
+    trade(rows, 2, 6);
+}
+
 /// Transposes the 16 × 16 bytes in each half of sixteen vectors.
 #[inline(always)]
 pub(crate) fn transpose_bytes<V: Vector>(rows: &mut [V; 16]) {

@@ -8,11 +8,11 @@ mod portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod x86;
 
-use crate::{Block, Lanes, Target};
+use crate::{Block, Lanes, Target, Vector};
 use core::ops::BitXor;
 use core::slice;
 
-/// A back end's multiplier of 64-bit words.
+/// A back end's way to multiply words and bytes.
 pub trait Carryless: Target {
     /// The vector instructions that come with it.
     type L: Lanes;
@@ -28,6 +28,20 @@ pub trait Carryless: Target {
 
     /// The 128-bit products of `word` and each word of `a`: the even words', then the odd ones'.
     fn scale(self, a: VectorOf<Self>, word: u64) -> [VectorOf<Self>; 2];
+
+    /// The product of each pair of bytes in GF(256), modulo z⁸ + z⁴ + z³ + z + 1.
+    ///
+    /// Without an instruction for it, `a` costs more than `b`: a loop should keep that one fixed.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn multiply_bytes(self, mut a: VectorOf<Self>, b: VectorOf<Self>) -> VectorOf<Self> {
+        let (l, mut product) = (self.lanes(), self.lanes().zero());
+        for bit in 0..8 {
+            // `opaque` keeps the optimiser from turning the mask into a branch.
+            product ^= a & b.shl(7 - bit).spread_tops8().opaque();
+            a = (a & l.splat8(0x7f)).shl(1) ^ (a.spread_tops8() & l.splat8(0x1b));
+        }
+        product
+    }
 
     /// Some memory, as registers.
     #[inline(always)]

@@ -128,7 +128,7 @@ fn join(low: TwoWords, high: TwoWords) -> Ymm {
 
 /// Implements [`Carryless`] for a unit that has VPCLMULQDQ.
 macro_rules! wide_carryless {
-    ($unit:ty, $lanes:ty, $words:ty) => {
+    ($unit:ty, $lanes:ty, $words:ty $(, $($more:tt)+)?) => {
         impl Carryless for $unit {
             type L = $lanes;
             type W = $words;
@@ -150,8 +150,18 @@ macro_rules! wide_carryless {
                 let [even, odd] = FourWords(a.0).multiply_wide(FourWords(self.0.splat(word).0));
                 [Ymm(even.0), Ymm(odd.0)]
             }
+
+            $($($more)+)?
         }
     };
 }
 wide_carryless!(Vpclmul, Avx2, FourWords);
-wide_carryless!(Gfni, Avx512, EightWords);
+wide_carryless!(
+    Gfni,
+    Avx512,
+    EightWords,
+    #[inline(always)]
+    fn multiply_bytes(self, a: Ymm, b: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_gf2p8mul_epi8(a.0, b.0)))
+    }
+);

@@ -3,7 +3,7 @@
 use super::SessionKey;
 use super::params::HASH_LEN;
 use codekem_arch::ct::Mask;
-use codekem_math::sponge::Sponge;
+use codekem_math::sponge::{self, Sponge};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 /// The first byte of the input, where b = 1. It is 0 for a rejection.
@@ -12,7 +12,7 @@ const SESSION_KEY: u8 = 1;
 const CONFIRMATION: u8 = 2;
 
 /// How many inputs are hashed side by side in a batch.
-pub(super) const WAYS: usize = Sponge::WAYS;
+pub(super) const WAYS: usize = sponge::WAYS;
 
 /// C₁ = Hash(2, e).
 pub(super) fn confirmation(e: &[u8]) -> [u8; HASH_LEN] {

@@ -44,7 +44,7 @@ impl Ring {
 
     /// The scratch that [`add_product`](Self::add_product) needs.
     pub const fn product_blocks(r: usize) -> usize {
-        2 * Self::blocks_for(r) + 2 + product::spare_blocks(Self::blocks_for(r))
+        product::work_blocks(Self::blocks_for(r))
     }
 
     /// Whether the bits from r on are zero in `bytes`, which has ⌈r/8⌉. This is public.
@@ -118,18 +118,12 @@ impl Ring {
     }
 
     /// `sum += a·b`.
-    pub fn add_product(self, sum: &mut [Block], a: &[Block], b: &[Block], mut scratch: Scratch) {
+    pub fn add_product(self, sum: &mut [Block], a: &[Block], b: &[Block], scratch: Scratch) {
         let n = self.blocks();
         assert!(sum.len() == n && a.len() == n && b.len() == n);
-        let (product, spare) = (scratch.take(2 * n + 2), scratch.into_rest());
-        dispatch_carryless!(self.backend, |unit| product::multiply(
-            unit,
-            &mut product[..2 * n],
-            a,
-            b,
-            spare
-        ));
-        self.add_reduced(sum, product);
+        let work = scratch.into_rest();
+        dispatch_carryless!(self.backend, |unit| product::multiply(unit, work, a, b));
+        self.add_reduced(sum, work);
     }
 
     /// Squares `a`. `spare` has two blocks more than two elements.

@@ -43,8 +43,12 @@ fn product(a: &[u8], b: &[u8]) -> Bits {
 #[test]
 fn dense_products() {
     let rng = &mut rng();
-    // Every number of blocks that is split into quarters, and the first that are not.
-    for r in (1..=84).map(|blocks| 256 * blocks - blocks % 3).chain(SIZES.iter().copied()) {
+    // Every number of blocks that is split into quarters, and the first for each other stage.
+    for r in (1..=84)
+        .chain(119..=123)
+        .map(|blocks| 256 * blocks - blocks % 3)
+        .chain(SIZES.iter().copied())
+    {
         let [a, b, c] = [(); 3].map(|()| random(rng, r));
         let expected: Bits = product(&a, &b).iter().zip(&c).map(|(p, c)| p ^ c).collect();
         for backend in Backend::available() {

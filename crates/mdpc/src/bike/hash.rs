@@ -5,8 +5,8 @@ use super::{Params, Secret, sample};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Scratch, dispatch};
 use codekem_math::ring::{Element, Ring};
+use codekem_math::sponge::{Sponge, side_by_side};
 use codekem_math::{sample::MAX_WEIGHT, sparse};
-use sha3::{Digest, Sha3_384};
 
 /// H(m): the error of a message, by Algorithm 3 with (len, wt) = (2r, t). The positions below r
 /// are those of e₀, and the others those of e₁.
@@ -26,18 +26,20 @@ pub fn h<'a>(ring: Ring, params: &Params, m: &[u8], scratch: &mut Scratch<'a>) -
     ErrorVector { e0: Element::from_blocks(ring, e0), e1: Element::from_blocks(ring, e1) }
 }
 
-/// K(m, c): the shared secret.
+/// K(m, c), the shared secret: the first ℓ bits of SHA3-384.
 pub fn k(m: &[u8], ciphertext: &[u8]) -> Secret {
-    start_of_sha3_384(m, ciphertext)
+    Sponge::SHA3_384.digest(&[m, ciphertext])
 }
 
-/// L(e₀, e₁): what hides the message.
+/// L(e₀, e₁), which hides the message: the same function.
 pub fn l(e: &ErrorVector) -> Secret {
-    start_of_sha3_384(e.e0.as_bytes(), e.e1.as_bytes())
+    Sponge::SHA3_384.digest(&[e.e0.as_bytes(), e.e1.as_bytes()])
 }
 
-/// The first ℓ bits of the digest of two strings, end to end.
-fn start_of_sha3_384(first: &[u8], second: &[u8]) -> Secret {
-    let digest = Sha3_384::new().chain_update(first).chain_update(second).finalize();
-    core::array::from_fn(|i| digest[i])
+/// [`l`], and beside it [`k`] as far as c₀. That lacks only c₁, which depends on L.
+pub fn l_and_start_of_k(e: &ErrorVector, m: &[u8], c0: &[u8]) -> (Secret, Sponge) {
+    let (mut l, mut k, mut digest) = (Sponge::SHA3_384, Sponge::SHA3_384, [0; _]);
+    let error = [e.e0.as_bytes(), e.e1.as_bytes()];
+    side_by_side(&mut [l.task(&error, &mut digest), k.task(&[m, c0], &mut [])]);
+    (digest, k)
 }

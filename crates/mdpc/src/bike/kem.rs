@@ -57,8 +57,8 @@ pub fn encapsulate(
 ) {
     assert_eq!(public_key.len(), params.public_key_len());
     let ring = Ring::new(backend, params.r);
-    // e₀ and e₁, h, and a product.
-    let blocks = params.sparse_blocks(2) + ring.blocks() + Ring::product_blocks(params.r);
+    // e₀ and e₁, c₀, h, and a product.
+    let blocks = params.sparse_blocks(2) + 2 * ring.blocks() + Ring::product_blocks(params.r);
     Scratch::on_stack(blocks, &mut |mut scratch| {
         // 1. m is random.
         let m = &randomness[..SECRET_LEN];
@@ -68,13 +68,14 @@ pub fn encapsulate(
 
         // 3. c = (e₀ + e₁·h, m ⊕ L(e₀, e₁))
         let c = Ciphertext::place(params, ciphertext);
-        c.c1.copy_from_slice(&xor(m, &hash::l(&e)));
-        c.c0.copy_from_slice(pke::encrypt(ring, public_key, e, scratch).as_bytes());
-        ct::declassify(ciphertext);
+        c.c0.copy_from_slice(pke::encrypt(ring, public_key, &e, scratch).as_bytes());
+        let (l, k) = hash::l_and_start_of_k(&e, m, c.c0);
+        c.c1.copy_from_slice(&xor(m, &l));
 
         // 4. K = K(m, c)
-        *secret = hash::k(m, ciphertext);
+        *secret = k.digest(&[c.c1]);
     });
+    ct::declassify(ciphertext);
 }
 
 /// Decaps. A ciphertext that is not valid gets the rejection secret, in the same time.

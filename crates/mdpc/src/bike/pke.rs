@@ -60,8 +60,9 @@ pub fn public_key<'a>(
 }
 
 /// Encrypt₀: c₀ = e₀ + e₁·h.
-pub fn encrypt<'a>(ring: Ring, h: &[u8], e: ErrorVector<'a>, mut scratch: Scratch) -> Element<'a> {
-    let (mut c0, h) = (e.e0, Element::from_bytes(ring, h, &mut scratch));
+pub fn encrypt<'a>(ring: Ring, h: &[u8], e: &ErrorVector, mut scratch: Scratch<'a>) -> Element<'a> {
+    let mut c0 = Element::from_bytes(ring, e.e0.as_bytes(), &mut scratch);
+    let h = Element::from_bytes(ring, h, &mut scratch);
     c0.add_product(&e.e1, &h, scratch);
     c0
 }

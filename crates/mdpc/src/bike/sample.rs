@@ -2,18 +2,20 @@
 
 use codekem_arch::{Backend, dispatch};
 use codekem_math::sample::distinct_positions;
-use shake::{ExtendableOutput, Shake256, Update, XofReader};
+use codekem_math::sponge::Sponge;
 
 /// SHAKE256-Stream: the pseudorandom bytes of a seed.
-pub fn stream(seed: &[u8]) -> impl XofReader + use<> {
-    Shake256::default().chain(seed).finalize_xof()
+pub fn stream(seed: &[u8]) -> Sponge {
+    let mut stream = Sponge::SHAKE256;
+    stream.hash(&[seed], &mut []);
+    stream
 }
 
 /// Algorithm 3, WSHAKE256-PRF: fills `positions` with distinct numbers below `len`. No branch or
 /// address depends on the stream.
-pub fn positions(backend: Backend, stream: &mut impl XofReader, len: usize, positions: &mut [u32]) {
+pub fn positions(backend: Backend, stream: &mut Sponge, len: usize, positions: &mut [u32]) {
     // Line 2: wt numbers of 32 bits, lowest byte first. The first is for i = wt − 1.
-    stream.read(bytemuck::cast_slice_mut(positions));
+    stream.hash(&[], bytemuck::cast_slice_mut(positions));
     positions.reverse();
     positions.iter_mut().for_each(|number| *number = u32::from_le(*number));
 

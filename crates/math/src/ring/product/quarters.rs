@@ -14,8 +14,9 @@
 
 use super::max;
 use super::side_by_side::{self, width};
-use crate::transpose::transpose_words;
+use crate::transpose::{load_transposed, transpose_words};
 use codekem_arch::{Block, Carryless, Lanes, Vector, kernel};
+use core::array::from_fn;
 
 /// The most blocks in a factor's rows. Small processors have little stack, and no cache to fill.
 const MAX_BLOCKS: usize = if cfg!(target_pointer_width = "64") { 81 } else { 18 };
@@ -131,58 +132,67 @@ fn make_pairs<L: Lanes>(l: L, a_rows: &mut [Block], b_rows: &mut [Block]) {
 /// ```
 fn scatter<C: Carryless>(l: C::L, out: &mut [Block], products: &[Block], centre: &[Block]) {
     kernel!(l, {
-        let n = out.len() / 2;
-        let (out, centre) = (bytemuck::cast_slice_mut(out), bytemuck::cast_slice(centre));
-        let pairs = &products[if width::<C>() == 1 { 2 * n } else { 1 }..];
+        let (n, width) = (out.len() / 2, width::<C>());
+        let mut rest: &mut [Word] = bytemuck::cast_slice_mut(out);
+        let parts: [_; 8] = from_fn(|_| rest.split_off_mut(..n).expect("a block has four words"));
+
+        // Each product has a low part, and a high one that counts y times as much.
+        let centre: &[Word] = bytemuck::cast_slice(centre);
+        let (centre_low, centre_high) = (&centre[..n], &centre[n..][..n]);
+        let rows = |first: usize| &products[first * width..][..n * width];
+        let (singles, pairs) = (
+            [rows(0), rows(n)],
+            if width == 1 { [rows(2 * n), rows(3 * n)] } else { [rows(0), rows(n)] },
+        );
+
         for start in block_starts(n) {
-            // Each product has a low part, and a high one that counts y times as much.
             let (low, high) =
-                (columns::<C>(l, products, start), columns::<C>(l, products, n + start));
-            let singles = [low[0], low[1] ^ high[0], low[2] ^ high[1], low[3] ^ high[2], high[3]];
-            let [p01, p13, p02, p23] = columns::<C>(l, pairs, start);
-            let [p01_high, p13_high, p02_high, p23_high] = columns::<C>(l, pairs, n + start);
-            let first = [
-                singles[0],
-                singles[0] ^ singles[1] ^ p01,
-                singles[1] ^ singles[2] ^ p01_high,
-                singles[2] ^ singles[3] ^ p23,
-                singles[3] ^ singles[4] ^ p23_high,
-                singles[4],
-            ];
+                (columns::<C>(l, singles[0], start, 0), columns::<C>(l, singles[1], start, 0));
+            let s = [low[0], low[1] ^ high[0], low[2] ^ high[1], low[3] ^ high[2], high[3]];
+            let mut first = [s[0], s[0] ^ s[1], s[1] ^ s[2], s[2] ^ s[3], s[3] ^ s[4], s[4]];
+            store(parts[0], start, first[0]);
+            store(parts[7], start, first[5]);
+
+            let [p01, p13, p02, p23] = columns::<C>(l, pairs[0], start, width - 1);
+            (first[1], first[3]) = (first[1] ^ p01, first[3] ^ p23);
+            store(parts[1], start, first[1]);
+
+            let [p01_high, p13_high, p02_high, p23_high] =
+                columns::<C>(l, pairs[1], start, width - 1);
+            (first[2], first[4]) = (first[2] ^ p01_high, first[4] ^ p23_high);
             let inner = p02_high ^ p13;
-            let parts = [
-                first[0],
-                first[1],
-                first[0] ^ first[2] ^ p02,
-                first[1] ^ first[3] ^ p02 ^ inner ^ load(l, centre, start),
-                first[2] ^ first[4] ^ inner ^ p13_high ^ load(l, centre, n + start),
-                first[3] ^ first[5] ^ p13_high,
-                first[4],
-                first[5],
-            ];
-            for i in 0..8 {
-                store(out, i * n + start, parts[i]);
-            }
+            let (c, c_high) = (load(l, centre_low, start), load(l, centre_high, start));
+            store(parts[2], start, first[0] ^ first[2] ^ p02);
+            store(parts[3], start, first[1] ^ first[3] ^ p02 ^ inner ^ c);
+            store(parts[4], start, first[2] ^ first[4] ^ inner ^ p13_high ^ c_high);
+            store(parts[5], start, first[3] ^ first[5] ^ p13_high);
+            store(parts[6], start, first[4]);
         }
     })
 }
 
-/// Four words, from `start` on, of each of a group's products.
+/// Four words, from `start` on, of each product in the block at `place` of the rows.
 #[inline(always)]
-fn columns<C: Carryless>(l: C::L, group: &[Block], start: usize) -> [<C::L as Lanes>::V; 4] {
-    let (rows, mut columns) = (&group[start * width::<C>()..][..=3 * width::<C>()], [l.zero(); 4]);
-    for i in 0..4 {
-        columns[i] = l.load(&rows[i * width::<C>()]);
-    }
-    transpose_words(&mut columns);
-    columns
+fn columns<C: Carryless>(
+    l: C::L,
+    rows: &[Block],
+    start: usize,
+    place: usize,
+) -> [<C::L as Lanes>::V; 4] {
+    let rows = &rows[start * width::<C>()..(start + 4) * width::<C>()];
+    load_transposed(l, from_fn(|i| &rows[i * width::<C>() + place].0))
 }
 
 type Word = [u8; 8];
 
 #[inline(always)]
+fn four_words(words: &[Word], start: usize) -> &[u8; 32] {
+    &words[start..start + 4].as_flattened().as_chunks().0[0]
+}
+
+#[inline(always)]
 fn load<L: Lanes>(l: L, words: &[Word], start: usize) -> L::V {
-    l.load_at(words[start..start + 4].as_flattened(), 0)
+    l.load(four_words(words, start))
 }
 
 #[inline(always)]
