@@ -145,6 +145,16 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
+    fn eq8(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn shuffle8(self, sources: Self) -> Self {
+        Self(avx2!(_mm256_shuffle_epi8(self.0, sources.0)))
+    }
+
+    #[inline(always)]
     fn eq16(self, other: Self) -> Self {
         Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
     }
@@ -191,9 +201,25 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn funnel32(self, next: Self, counts: Self) -> Self {
+        /// A count of 32 clears a lane. Given the intrinsic, the compiler spends a mask on that.
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn shift_left(lanes: __m256i, counts: __m256i) -> __m256i {
+            let shifted;
+            // SAFETY: the instruction is AVX2's, and touches only these registers.
+            unsafe {
+                asm!(
+                    "vpsllvd {}, {}, {}",
+                    lateout(ymm_reg) shifted,
+                    in(ymm_reg) lanes,
+                    in(ymm_reg) counts,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            shifted
+        }
         let rest = X86::<false>(()).splat32(32).sub32(counts);
-        Self(avx2!(_mm256_srlv_epi32(self.0, counts.0)))
-            | Self(avx2!(_mm256_sllv_epi32(next.0, rest.0)))
+        avx2!(Self(_mm256_srlv_epi32(self.0, counts.0)) | Self(shift_left(next.0, rest.0)))
     }
 
     #[inline(always)]

@@ -106,7 +106,10 @@ pub trait Vector:
     /// Fills each byte with its top bit.
     fn spread_tops8(self) -> Self;
 
-    /// Fills each 16 bits with ones where the two are equal, and with zeros elsewhere.
+    /// Fills each byte with ones where the two are equal, and with zeros elsewhere.
+    fn eq8(self, other: Self) -> Self;
+
+    /// The same for each 16 bits.
     fn eq16(self, other: Self) -> Self;
 
     /// The same for each 32-bit lane.
@@ -136,6 +139,10 @@ pub trait Vector:
     /// Gives lane i the lane that the low three bits of lane i of `sources` name. Those must
     /// count up by one, modulo 8.
     fn rotate32(self, sources: Self) -> Self;
+
+    /// Gives each byte the one of its own half that `sources` names. Those are below 16, and may be
+    /// secret. Without an instruction for it, this is much slower than [`Lanes::lookup`].
+    fn shuffle8(self, sources: Self) -> Self;
 
     /// Gives word i the word that `order[i]` names, which is a constant.
     fn arrange(self, order: [usize; 4]) -> Self;

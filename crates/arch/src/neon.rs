@@ -137,6 +137,16 @@ impl Vector for Pair {
     }
 
     #[inline(always)]
+    fn eq8(self, other: Self) -> Self {
+        each_half!(vceqq_u8, self, other)
+    }
+
+    #[inline(always)]
+    fn shuffle8(self, sources: Self) -> Self {
+        each_half!(vqtbl1q_u8, self, sources)
+    }
+
+    #[inline(always)]
     fn eq16(self, other: Self) -> Self {
         each_half!(vceqq_u16, self, other)
     }

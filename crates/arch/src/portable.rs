@@ -165,6 +165,28 @@ impl Vector for Quad {
     }
 
     #[inline]
+    fn eq8(self, other: Self) -> Self {
+        each_word!(|i| !less::<8>(0, self.0[i] ^ other.0[i]))
+    }
+
+    #[inline(never)]
+    fn shuffle8(self, sources: Self) -> Self {
+        // Each bit of the sources halves the candidates, which start as every byte of the half.
+        let mut candidates: [Self; 16] = core::array::from_fn(|k| {
+            each_word!(|i| u64::from_le_bytes(
+                [(self.0[i / 2 * 2 + k / 8] >> (k % 8 * 8)) as u8; 8]
+            ))
+        });
+        for bit in 0..4 {
+            let is_set = sources.shl(7 - bit).spread_tops8().opaque();
+            for k in 0..8 >> bit {
+                candidates[k] = is_set.select(candidates[2 * k + 1], candidates[2 * k]);
+            }
+        }
+        candidates[0]
+    }
+
+    #[inline]
     fn eq16(self, other: Self) -> Self {
         each_word!(|i| !less::<16>(0, self.0[i] ^ other.0[i]))
     }

@@ -56,6 +56,9 @@ fn check_operations<L: Lanes>(l: L, a: &Block, b: &Block) {
         (0..8).for_each(|j| sources.set_lane(j, b.lane(j) << 3 | ((i + j) % 8) as u32));
         assert_bits(x.rotate32(l.load(&sources)), |j| bit(a, (j + 32 * i) % 256));
     }
+    assert_bits(x.eq8(y), |i| a[i / 8] == b[i / 8]);
+    let shuffled = x.shuffle8(y & l.splat8(15)).block();
+    (0..32).for_each(|i| assert_eq!(shuffled[i], a[i / 16 * 16 + usize::from(b[i] & 15)]));
     assert_bits(x.spread_tops8(), |i| bit(a, i | 7));
     let half = |block: &Block, i: usize| (block.lane(i / 2) >> (i % 2 * 16)) as u16;
     for i in 0..16 {

@@ -81,6 +81,9 @@ pub fn uniform(ring: Ring, stream: &mut Draws, positions: &mut [u32]) {
 fn drop_flagged(values: &mut [u16], flags: &mut [u16]) -> usize {
     let flags = &mut flags[..values.len()];
     ct::declassify(flags);
+    if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+        return values.len();
+    }
     let mut count = 0;
     for (i, &flag) in flags.iter().enumerate() {
         values[count] = values[i];

@@ -14,40 +14,67 @@ pub const MAX_WEIGHT: usize = 320;
 /// `numbers` holds `N` samples of one weight, end to end. Each step waits for the one before, so
 /// several samples take little longer than one.
 pub fn distinct_positions<L: Lanes, const N: usize>(l: L, n: usize, numbers: &mut [u32]) {
-    const INDICES: &[Block; MAX_WEIGHT / 8] = &{
-        let (mut blocks, mut i) = ([Block::ZERO; _], 0);
-        while i < MAX_WEIGHT {
-            let (bytes, at) = (&mut blocks[i / 8].0, i % 8 * 4);
-            [bytes[at], bytes[at + 1]] = (i as u16).to_le_bytes();
-            i += 1;
-        }
-        blocks
-    };
     let weight = numbers.len() / N;
     assert!(weight <= n.min(MAX_WEIGHT) && N * weight == numbers.len());
+    for sample in numbers.chunks_mut(weight.max(1)) {
+        kernel!(l, {
+            for (i, number) in (0..).zip(sample) {
+                *number = i + ((u64::from(*number) * u64::from(n as u32 - i)) >> 32) as u32;
+            }
+        })
+    }
+    match n <= 1 << 16 {
+        true => replace_repeats::<L, N, 2>(l, numbers),
+        false => replace_repeats::<L, N, 4>(l, numbers),
+    }
+}
+
+/// The second step, on lanes of `BYTES`.
+fn replace_repeats<L: Lanes, const N: usize, const BYTES: usize>(l: L, numbers: &mut [u32]) {
+    let indices: &[Block; MAX_WEIGHT / 8] = const {
+        &{
+            let (mut blocks, mut i) = ([Block::ZERO; _], 0);
+            while i < MAX_WEIGHT {
+                let (bytes, at) = (&mut blocks[i * BYTES / 32].0, i * BYTES % 32);
+                [bytes[at], bytes[at + 1]] = (i as u16).to_le_bytes();
+                i += 1;
+            }
+            blocks
+        }
+    };
+    let (weight, lanes) = (numbers.len() / N, size_of::<Block>() / BYTES);
     kernel!(l, {
-        let mut positions = [[Block::ZERO; N]; MAX_WEIGHT / 8];
-        for i in 0..weight {
-            for k in 0..N {
-                let offset = (u64::from(numbers[k * weight + i]) * (n - i) as u64) >> 32;
-                positions[i / 8][k].set_lane(i % 8, i as u32 + offset as u32);
+        let mut positions = [[Block::ZERO; MAX_WEIGHT / 8]; N];
+        for (blocks, numbers) in positions.iter_mut().zip(numbers.chunks(weight.max(1))) {
+            for (lane, number) in lanes_of::<BYTES>(blocks).iter_mut().zip(numbers) {
+                lane.copy_from_slice(&number.to_le_bytes()[..BYTES]);
             }
         }
         // Position j is final when its turn comes. It is saved first, as it matches itself.
         for j in (0..weight).rev() {
             let mut taken = [l.zero(); N];
             for k in 0..N {
-                numbers[k * weight + j] = positions[j / 8][k].lane(j % 8);
-                taken[k] = l.splat32(numbers[k * weight + j]);
+                let mut bytes = [0; 4];
+                bytes[..BYTES].copy_from_slice(&lanes_of::<BYTES>(&mut positions[k])[j]);
+                let position = u32::from_le_bytes(bytes);
+                numbers[k * weight + j] = position;
+                taken[k] =
+                    if BYTES == 2 { l.splat16(position as u16) } else { l.splat32(position) };
             }
-            for (blocks, indices) in positions[..j.div_ceil(8)].iter_mut().zip(INDICES).rev() {
+            for i in (0..j.div_ceil(lanes).min(indices.len())).rev() {
                 for k in 0..N {
-                    let own = l.load(&blocks[k]);
-                    blocks[k] = own.eq32(taken[k]).select(l.load(indices), own).block();
+                    let own = l.load(&positions[k][i]);
+                    let is_taken = if BYTES == 2 { own.eq16(taken[k]) } else { own.eq32(taken[k]) };
+                    positions[k][i] = is_taken.select(l.load(&indices[i]), own).block();
                 }
             }
         }
     })
+}
+
+#[inline(always)]
+fn lanes_of<const BYTES: usize>(blocks: &mut [Block]) -> &mut [[u8; BYTES]] {
+    bytemuck::cast_slice_mut(blocks)
 }
 
 /// The most values that [`find_repeats`] compares.

@@ -4,7 +4,7 @@
 //! position j is the sum of the syndrome's bits j + kᵢ. So all counters together are the sum,
 //! as integers, of the syndrome's rotations. They are kept as bit planes.
 
-use super::rotation::write_rows;
+use super::rotation::{MAX_ROWS, RUN, write_rows};
 use super::{Rotation, Rotator};
 use codekem_arch::ct::Mask;
 use codekem_arch::{Block, Lanes, Scratch, Vector, dispatch, kernel};
@@ -12,17 +12,15 @@ use codekem_arch::{Block, Lanes, Scratch, Vector, dispatch, kernel};
 /// Rotations are added this many at a time.
 const GROUP: usize = 8;
 
-/// The most rows that are counted at once, so that they stay in the first-level cache.
-const MAX_TILE: usize = 56;
-
 /// The planes of counters up to `weight`. The adder tree writes three.
 const fn planes(weight: usize) -> usize {
     (weight | 7).ilog2() as usize + 1
 }
 
+/// The rows that are counted at once, so that they stay in the first-level cache.
 const fn tile(r: usize) -> usize {
     let rows = super::Ring::blocks_for(r);
-    rows.div_ceil(rows.div_ceil(MAX_TILE))
+    rows.div_ceil(rows.div_ceil(MAX_ROWS)).next_multiple_of(RUN)
 }
 
 impl Rotator<'_> {
@@ -48,7 +46,8 @@ impl Rotator<'_> {
             dispatch!(ring.backend, |l| {
                 for (i, group) in rotations.chunks(GROUP).enumerate() {
                     for (rotation, out) in group.iter().zip(rotated.chunks_mut(tile)) {
-                        self.rotate(l, rotation, rows.clone(), out);
+                        let runs = &mut out.as_chunks_mut().0[..rows.len().div_ceil(RUN)];
+                        self.rotate(l, rotation, first, runs);
                     }
                     rotated[group.len() * tile..].fill(Block::ZERO);
                     add_group(

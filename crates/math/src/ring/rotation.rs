@@ -3,7 +3,7 @@
 //! The element is cut into eight segments, one to a 32-bit lane, and each runs on into the next.
 //! A rotation then has three parts, none of which moves bits between lanes but the last:
 //!
-//! 1. a barrel shifter moves whole rows, two bits of the amount to a pass;
+//! 1. a barrel shifter moves whole rows, in two passes: by eights, and then by ones;
 //! 2. a funnel shift moves bits within each lane;
 //! 3. one permutation turns the lanes.
 //!
@@ -13,9 +13,7 @@
 use super::Ring;
 use bytemuck::{Pod, Zeroable};
 use codekem_arch::ct::Mask;
-use codekem_arch::{Block, Lanes, Scratch, Vector, kernel};
-use core::cell::Cell;
-use core::ops::Range;
+use codekem_arch::{Block, Lanes, Scratch, Vector, kernel, unroll};
 
 /// Where a lane of a [`Rotation`] keeps the lane that it is taken from.
 const SOURCE_BIT: usize = 24;
@@ -41,168 +39,156 @@ impl Rotation {
     }
 }
 
+/// A pass of the barrel shifter makes one of eight choices for each row of a short column.
+const CHOICES: usize = 8;
+
+/// The rows that the second pass finishes at once. Each needs the one after it too.
+pub(super) const RUN: usize = CHOICES - 1;
+
+/// The rows between the passes. Longer shifts than this are made by reading further on.
+const SPAN: usize = CHOICES * CHOICES;
+
+/// The most rows of one call of [`Rotator::rotate`].
+pub(super) const MAX_ROWS: usize = SPAN - CHOICES;
+
+/// A lane's amount has this many bits for the shift within it, and then those for whole rows.
+const FUNNEL_BITS: usize = 5;
+
 /// An element, laid out for many rotations.
 pub struct Rotator<'a> {
     pub(super) ring: Ring,
     /// Lane i of row ρ is the 32 bits from i·blocks + ρ on, cyclically.
     rows: &'a [Block],
-    spare: &'a mut [Block],
+    /// For each number of whole spans but 0, the lanes that shift by that many.
+    by_spans: &'a mut [Block],
+    between: &'a mut [Block; SPAN],
 }
 
-/// The bits in a shift by whole rows, which is at most blocks + 8.
-const fn row_bits(r: usize) -> usize {
-    (Ring::blocks_for(r) + 8).ilog2() as usize + 1
+/// The numbers of whole spans in a shift, which is less than blocks + 8 rows.
+const fn spans(r: usize) -> usize {
+    (Ring::blocks_for(r) + 8).div_ceil(SPAN)
 }
 
 const fn source_rows(r: usize) -> usize {
-    Ring::blocks_for(r) + (1 << row_bits(r))
+    Ring::blocks_for(r) + (spans(r) + 1) * SPAN
 }
 
-/// Holds the repeated element at first, and later the rows between passes.
-const fn spare_rows(r: usize) -> usize {
-    Ring::blocks_for(r) + (1 << (row_bits(r) - 1))
+/// No rotation takes a bit from the later rows, though a pass may read them.
+const fn used_rows(r: usize) -> usize {
+    2 * Ring::blocks_for(r) + 9
 }
 
 impl<'a> Rotator<'a> {
     /// The scratch that a rotator takes.
     pub const fn blocks(r: usize) -> usize {
-        source_rows(r) + spare_rows(r)
+        source_rows(r) + spans(r) + Self::spare_blocks(r)
+    }
+
+    /// These hold the repeated element at first, and later the rows between the passes.
+    const fn spare_blocks(r: usize) -> usize {
+        let repeated = (7 * Ring::blocks_for(r) + used_rows(r)).div_ceil(8);
+        if repeated > SPAN { repeated } else { SPAN }
     }
 
     /// Lays out `element`.
     pub fn new(ring: Ring, element: &[Block], scratch: &mut Scratch<'a>) -> Self {
-        let n = ring.blocks();
-        let (rows, spare): (&mut [Block], &mut [Block]) =
-            (scratch.take(source_rows(ring.r)), scratch.take(spare_rows(ring.r)));
-        // No rotation takes a bit from the later rows, though a pass may read them.
-        let used = 2 * n + 9;
-        let repeated = &mut spare[..(7 * n + used).div_ceil(8)];
-        ring.repeat(element, repeated);
-        let words: &[[u8; 4]] = bytemuck::cast_slice(repeated);
+        let rows: &mut [Block] = scratch.take(source_rows(ring.r));
+        let (by_spans, spare) =
+            (scratch.take(spans(ring.r) - 1), scratch.take(Self::spare_blocks(ring.r)));
+        ring.repeat(element, spare);
+        let words: &[[u8; 4]] = bytemuck::cast_slice(spare);
         for lane in 0..8 {
-            for (row, word) in rows[..used].iter_mut().zip(&words[lane * n..]) {
+            for (row, word) in
+                rows[..used_rows(ring.r)].iter_mut().zip(&words[lane * ring.blocks()..])
+            {
                 row.set_lane(lane, u32::from_le_bytes(*word));
             }
         }
-        Self { ring, rows, spare }
+        Self { ring, rows, by_spans, between: &mut spare.as_chunks_mut().0[0] }
     }
 
-    /// Writes some rows of the rotated element.
+    /// Writes whole runs of the rotated element's rows, from the `first` on.
     #[inline(always)]
     pub(super) fn rotate<L: Lanes>(
         &mut self,
         l: L,
         rotation: &Rotation,
-        rows: Range<usize>,
-        out: &mut [Block],
+        first: usize,
+        out: &mut [[Block; RUN]],
     ) {
-        let (source, spare, len) = (&self.rows[rows.start..], &mut *self.spare, rows.len());
-        let mut bit = row_bits(self.ring.r);
+        let (source, by_spans, between) =
+            (&self.rows[first..], &mut *self.by_spans, &mut *self.between);
         kernel!(l, {
             let lanes = l.load(&rotation.0);
-            if bit % 2 == 1 {
-                bit -= 1;
-                let (mask, stride) = (lanes.spread_bit(5 + bit).opaque(), 1 << bit);
-                for ((out, near), far) in
-                    spare[..len + stride].iter_mut().zip(source).zip(&source[stride..])
-                {
-                    *out = mask.select(l.load(far), l.load(near)).block();
-                }
-            } else {
-                bit -= 2;
-                let (pass, stride) = (Pass::new(lanes, bit), 1 << bit);
-                let (out, count) = (&mut spare[..len + stride], len + stride);
-                let from = [0, 1, 2, 3].map(|i| &source[i * stride..][..count]);
-                for i in 0..count {
-                    out[i] = pass
-                        .pick([
-                            l.load(&from[0][i]),
-                            l.load(&from[1][i]),
-                            l.load(&from[2][i]),
-                            l.load(&from[3][i]),
-                        ])
-                        .block();
-                }
-            }
-            while bit > 2 {
-                bit -= 2;
-                slide_in_place(l, Pass::new(lanes, bit), &mut spare[..len + (4 << bit)], 1 << bit);
+            let amounts = lanes & l.splat32((1 << SOURCE_BIT) - 1);
+            let whole_spans = amounts.and_not(l.splat32((SPAN << FUNNEL_BITS) as u32 - 1));
+            for (spans, mask) in (1..).zip(&mut *by_spans) {
+                *mask = whole_spans.eq32(l.splat32(spans * (SPAN << FUNNEL_BITS) as u32)).block();
             }
 
+            let by_eights = Pass::new(lanes, FUNNEL_BITS + 3);
+            for start in 0..CHOICES {
+                let mut column = read_column(l, &source[start..], CHOICES);
+                for (spans, mask) in (1..).zip(&*by_spans) {
+                    let further = read_column(l, &source[start + spans * SPAN..], CHOICES);
+                    for i in 0..column.len() {
+                        column[i] = l.load(mask).select(further[i], column[i]);
+                    }
+                }
+                let shifted = by_eights.shift(column);
+                for i in 0..CHOICES {
+                    between[start + i * CHOICES] = shifted[i].block();
+                }
+            }
+
+            let by_ones = Pass::new(lanes, FUNNEL_BITS);
             let (counts, sources) = (lanes & l.splat32(31), lanes.shr(SOURCE_BIT));
-            let (first, rest) = spare[..len + 4].split_at(3);
-            let mut window = Window::new(
-                Pass::new(lanes, 0),
-                [l.load(&first[0]), l.load(&first[1]), l.load(&first[2])],
-            );
-            let mut row = window.push(l.load(&rest[0]));
-            for (out, ahead) in out[..len].iter_mut().zip(&rest[1..]) {
-                let next = window.push(l.load(ahead));
-                *out = row.funnel32(next, counts).rotate32(sources).block();
-                row = next;
+            for (run, out) in out.iter_mut().enumerate() {
+                let shifted = by_ones.shift(read_column(l, &between[run * RUN..], 1));
+                for i in 0..RUN {
+                    out[i] = shifted[i].funnel32(shifted[i + 1], counts).rotate32(sources).block();
+                }
             }
         })
     }
 }
 
-/// Two stages of the barrel shifter.
-#[derive(Clone, Copy)]
-struct Pass<V> {
-    one: V,
-    two: V,
+/// Some rows, one stride apart, that just fit the registers.
+type Column<V> = [V; 2 * CHOICES - 1];
+
+#[inline(always)]
+fn read_column<L: Lanes>(l: L, rows: &[Block], stride: usize) -> Column<L::V> {
+    let mut column: Column<L::V> = [l.zero(); _];
+    let rows = &rows[..=(column.len() - 1) * stride];
+    for i in 0..column.len() {
+        column[i] = l.load(&rows[i * stride]);
+    }
+    column
 }
+
+/// Three stages of the barrel shifter: the lanes that move by 1, by 2 and by 4.
+struct Pass<V>([V; 3]);
 
 impl<V: Vector> Pass<V> {
     #[inline(always)]
     fn new(lanes: V, bit: usize) -> Self {
-        Self { one: lanes.spread_bit(5 + bit).opaque(), two: lanes.spread_bit(6 + bit).opaque() }
+        Self([
+            lanes.spread_bit(bit).opaque(),
+            lanes.spread_bit(bit + 1).opaque(),
+            lanes.spread_bit(bit + 2).opaque(),
+        ])
     }
 
+    /// Only the first [`CHOICES`] rows of the result count.
     #[inline(always)]
-    fn pick(self, [a, b, c, d]: [V; 4]) -> V {
-        self.two.select(self.one.select(d, c), self.one.select(b, a))
-    }
-}
-
-/// A pass along rows one stride apart, which loads each once and shares the first stage.
-struct Window<V> {
-    pass: Pass<V>,
-    last: V,
-    shifted: [V; 2],
-}
-
-impl<V: Vector> Window<V> {
-    #[inline(always)]
-    fn new(pass: Pass<V>, [a, b, c]: [V; 3]) -> Self {
-        Self { pass, last: c, shifted: [pass.one.select(b, a), pass.one.select(c, b)] }
-    }
-
-    /// Takes the next row, and gives the result for the row three before it.
-    #[inline(always)]
-    fn push(&mut self, row: V) -> V {
-        let [oldest, older] = self.shifted;
-        let newest = self.pass.one.select(row, self.last);
-        (self.last, self.shifted) = (row, [older, newest]);
-        self.pass.two.select(newest, oldest)
-    }
-}
-
-/// Leaves a pass's results in all but the last three strides of `rows`.
-#[inline(always)]
-fn slide_in_place<L: Lanes>(l: L, pass: Pass<L::V>, rows: &mut [Block], stride: usize) {
-    let (rows, ahead) = (Cell::from_mut(rows).as_slice_of_cells(), 3 * stride);
-    let (targets, sources) = (&rows[..rows.len() - ahead], &rows[ahead..]);
-    for start in 0..stride {
-        let first = [
-            l.load(&rows[start].get()),
-            l.load(&rows[start + stride].get()),
-            l.load(&rows[start + 2 * stride].get()),
-        ];
-        let (mut window, mut i) = (Window::new(pass, first), start);
-        while i < targets.len().min(sources.len()) {
-            targets[i].set(window.push(l.load(&sources[i].get())).block());
-            i += stride;
-        }
+    fn shift(&self, mut column: Column<V>) -> Column<V> {
+        unroll!(stage in [2 1 0] {
+            let distance = 1 << stage;
+            for i in 0..CHOICES + distance - 1 {
+                column[i] = self.0[stage].select(column[i + distance], column[i]);
+            }
+        });
+        column
     }
 }
 

@@ -46,11 +46,7 @@ fn permute_on<L: Lanes>(l: L, mut states: [Option<&mut State>; WAYS]) {
 }
 
 fn one<L: Lanes>(l: L, state: &mut State) {
-    kernel!(l, {
-        let mut words = *state;
-        rounds(Scalar, &mut words);
-        *state = words;
-    })
+    kernel!(l, rounds(Scalar, state))
 }
 
 /// The lanes of absent states hold zeros.

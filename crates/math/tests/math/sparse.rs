@@ -7,9 +7,13 @@ use rand::RngExt;
 #[test]
 fn positions_become_bits_and_back() {
     let rng = &mut rng();
-    for (blocks, count) in [(8, 0), (8, 1), (8, 3000), (24, 7), (232, 150), (328, 264)] {
+    let sizes = [(8, 0), (8, 1), (8, 3000), (24, 7), (232, 150), (328, 264), (1024, 31)];
+    // The masks put all positions in one column of their tiles, or in two.
+    for ((blocks, count), mask) in
+        sizes.into_iter().flat_map(|it| [!0, !0x7f8, !0x7f0].map(|mask| (it, mask)))
+    {
         let positions: Vec<u32> =
-            (0..count).map(|_| rng.random_range(0..260 * blocks as u32)).collect();
+            (0..count).map(|_| rng.random_range(0..260 * blocks as u32) & mask).collect();
         let mut expected = vec![0; 33 * blocks];
         positions
             .iter()
@@ -23,7 +27,7 @@ fn positions_become_bits_and_back() {
                 .filter(|&i| expected[i as usize / 8] >> (i % 8) & 1 != 0)
                 .collect();
             let mut listed = vec![0; ones.len()];
-            find_bits(l, &found, &mut listed, Scratch::new(&mut memory(blocks.div_ceil(4))));
+            find_bits(l, &found, &mut listed, Scratch::new(&mut memory(blocks.div_ceil(8))));
             assert_eq!(listed, ones);
         });
     }
@@ -33,7 +37,9 @@ fn positions_become_bits_and_back() {
 #[test]
 fn samplers_handle_every_collision() {
     let rng = &mut rng();
-    for (n, weight) in [(1, 1), (9, 9), (40, 33), (170, 160), (81946, 264), (320, 320)].repeat(20) {
+    for (n, weight) in
+        [(1, 1), (9, 9), (40, 33), (170, 160), (65536, 150), (81946, 264), (320, 320)].repeat(20)
+    {
         let numbers: Vec<u32> = (0..weight).map(|_| rng.random()).collect();
         let mut expected: Vec<u32> = (0..)
             .zip(&numbers)

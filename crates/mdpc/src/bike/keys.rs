@@ -47,7 +47,10 @@ impl<'a> SecretKey<'a> {
 /// Whether (h₀, h₁) is in H_w (§1.1): each has weight w/2, and none of it in its padding.
 pub fn is_secret_key(params: &Params, secret_key: &[u8]) -> bool {
     let is_sound = |h: &[u8]| {
-        let weight = h.iter().fold(0u64, |sum, byte| sum.wrapping_add(byte.count_ones().into()));
+        let (words, rest) = h.as_chunks();
+        let words = words.iter().map(|&word| u64::from_le_bytes(word));
+        let ones = words.chain(rest.iter().map(|&byte| byte.into())).map(u64::count_ones);
+        let weight = ones.fold(0u64, |sum, ones| sum.wrapping_add(ones.into()));
         let padding = u64::from(h[h.len() - 1] >> (params.r % 8));
         Mask::equal(weight, params.d as u64) & !Mask::nonzero(padding)
     };

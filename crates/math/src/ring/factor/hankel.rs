@@ -1,35 +1,20 @@
-//! Many products with one factor, four at a time.
+//! Karatsuba's method, transposed.
 //!
-//! Cut the bits of the factor, repeated without end, into words aₖ. A product's word i then comes
-//! from Σⱼ aᵢ₋ⱼ·bⱼ, with nothing to reduce. With b reversed, that is a Hankel matrix H times a
-//! vector v. Split into K parts, it takes K(K + 1)/2 products of a K-th the size:
+//! With v the rows of b in reverse, the window is a Hankel matrix H times v. Split into K parts, it
+//! takes K(K + 1)/2 products of a K-th the size:
 //!
 //! ```text
 //! outᵢ = (Σⱼ Hᵢ₊ⱼ)·vᵢ + Σⱼ≠ᵢ Hᵢ₊ⱼ·(vᵢ + vⱼ)
 //! ```
-//!
-//! This is Karatsuba's method transposed, so that its costliest additions fall on the factor and
-//! are done once. A vector holds the same word of four elements, and no shuffle precedes a product.
 
-use super::Ring;
-use crate::transpose::trade;
-use codekem_arch::{
-    Block, Carryless, Lanes, Scratch, Vector, dispatch, dispatch_carryless, kernel, unroll,
-};
+use codekem_arch::{Block, Carryless, Lanes, Vector, kernel, unroll};
 
 /// The parts i < j, for K up to 3.
 const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
 
-/// An element of a ring, expanded for many products. It may be secret.
-pub struct Factor<'a> {
-    ring: Ring,
-    /// The matrices of one entry at which the splitting ends, in the order of their use.
-    leaves: &'a [u64],
-}
-
 /// The side of the matrix: 16 or 18 times a power of two. Its first row gives only a carry.
-const fn side(r: usize) -> usize {
-    let least = 4 * Ring::blocks_for(r) + 1;
+pub const fn side(words: usize) -> usize {
+    let least = words + 1;
     let (even, odd) =
         (least.div_ceil(16).next_power_of_two(), least.div_ceil(18).next_power_of_two());
     if odd < even { 18 * odd } else { 16 * even }
@@ -40,85 +25,13 @@ const fn parts(side: usize) -> usize {
     if side.is_multiple_of(2) { 2 } else { 3 }
 }
 
-const fn leaves(side: usize) -> usize {
+pub const fn leaves(side: usize) -> usize {
     let k = parts(side);
     if side == 1 { 1 } else { k * (k + 1) / 2 * leaves(side / k) }
 }
 
-impl<'a> Factor<'a> {
-    /// How many products are made at once.
-    pub const WAYS: usize = 4;
-
-    /// The blocks that a factor keeps, in the ring with `r` coefficients.
-    pub const fn blocks(r: usize) -> usize {
-        Scratch::blocks_for::<u64>(leaves(side(r)))
-    }
-
-    /// The scratch that making one needs besides, and that [`add_products`](Self::add_products) needs.
-    pub const fn working_blocks(r: usize) -> usize {
-        4 * side(r) + 32
-    }
-
-    /// Expands `element`.
-    pub fn new(ring: Ring, element: &[Block], scratch: &mut Scratch<'a>) -> Self {
-        let n = side(ring.r);
-        let leaves = scratch.take(leaves(n));
-        let mut scratch = scratch.lend();
-
-        // Entry k is word k − n of the repeated factor.
-        let start = ring.r - 64 * n % ring.r;
-        let repeated = scratch.take(ring.blocks() + n / 2 + 2);
-        ring.repeat(element, repeated);
-        let bytes: &[u8] = bytemuck::cast_slice(repeated);
-        let entries: &mut [u64] = scratch.take(2 * n - 1);
-        for (entry, bytes) in entries.iter_mut().zip(bytes[start / 8..].windows(16).step_by(8)) {
-            *entry = (u128::from_le_bytes(bytes.as_chunks().0[0]) >> (start % 8)) as u64;
-        }
-        expand(entries, leaves, scratch.take(2 * n));
-        Self { ring, leaves }
-    }
-
-    /// Adds the product of this factor and each of `others` to its sum.
-    pub fn add_products(
-        &self,
-        mut sums: [&mut [Block]; Factor::WAYS],
-        others: [&[Block]; Factor::WAYS],
-        mut scratch: Scratch,
-    ) {
-        let (ring, n) = (self.ring, side(self.ring.r));
-        let (v, out): (&mut [Block], _) = (scratch.take(n), scratch.take(n + 1));
-        let (unused, used) = v.split_at_mut(n - 4 * ring.blocks());
-        unused.fill(Block::ZERO);
-        dispatch!(ring.backend, |l| kernel!(l, {
-            for (i, words) in used.as_chunks_mut().0.iter_mut().rev().enumerate() {
-                let [a, b, c, d] = transpose(l, &others.map(|other| other[i]));
-                l.store_all(words, &[d, c, b, a]);
-            }
-        }));
-        let spare = scratch.take(2 * n + 31);
-        dispatch_carryless!(ring.backend, |unit| multiply(unit, out, v, self.leaves, spare));
-        dispatch!(ring.backend, |l| kernel!(l, {
-            for (i, words) in out[1..].as_chunks().0[..ring.blocks()].iter().enumerate() {
-                for (sum, product) in sums.iter_mut().zip(transpose(l, words)) {
-                    sum[i] = (l.load(&sum[i]) ^ product).block();
-                }
-            }
-        }));
-        sums.into_iter().for_each(|sum| ring.truncate(sum));
-    }
-}
-
-/// Trades the words of four blocks, as the entries of a square.
-#[inline(always)]
-fn transpose<L: Lanes>(l: L, blocks: &[Block; 4]) -> [L::V; 4] {
-    let mut words = l.load_all(blocks);
-    trade(&mut words, 0, 6);
-    trade(&mut words, 1, 7);
-    words
-}
-
 /// Writes the leaves of the Hankel matrix with these entries.
-fn expand(entries: &[u64], leaves: &mut [u64], spare: &mut [u64]) {
+pub fn expand(entries: &[u64], leaves: &mut [u64], spare: &mut [u64]) {
     match *entries {
         [a, b, c] => return leaves.copy_from_slice(&[a ^ b, b ^ c, b]),
         [a, b, c, d, e] => {
@@ -144,17 +57,17 @@ fn expand(entries: &[u64], leaves: &mut [u64], spare: &mut [u64]) {
 }
 
 /// Writes the product's words, and one more for the carry out of the last.
-fn multiply<C: Carryless>(
+pub fn multiply<C: Carryless>(
     unit: C,
     out: &mut [Block],
-    v: &[Block],
+    b: &[Block],
     leaves: &[u64],
     spare: &mut [Block],
 ) {
-    match v.len() {
-        16 => kernel!(unit, unrolled::<C, 16>(unit, out, v, leaves)),
-        18 => kernel!(unit, unrolled::<C, 18>(unit, out, v, leaves)),
-        _ => kernel!(unit, by_halves(unit, out, v, leaves, spare)),
+    match b.len() {
+        16 => kernel!(unit, unrolled::<C, 16>(unit, out, b, leaves)),
+        18 => kernel!(unit, unrolled::<C, 18>(unit, out, b, leaves)),
+        _ => kernel!(unit, by_halves(unit, out, b, leaves, spare)),
     }
 }
 
@@ -162,12 +75,12 @@ fn multiply<C: Carryless>(
 fn by_halves<C: Carryless>(
     unit: C,
     out: &mut [Block],
-    v: &[Block],
+    b: &[Block],
     leaves: &[u64],
     spare: &mut [Block],
 ) {
-    let (l, m, each) = (unit.lanes(), v.len() / 2, leaves.len() / 3);
-    let (out, (v0, v1)) = (&mut out[..=2 * m], v.split_at(m));
+    let (l, m, each) = (unit.lanes(), b.len() / 2, leaves.len() / 3);
+    let (out, (v1, v0)) = (&mut out[..=2 * m], b.split_at(m));
     let (sum, spare) = spare.split_at_mut(m);
     let (both, spare) = spare.split_at_mut(m + 1);
     for i in 0..m {
@@ -190,7 +103,7 @@ fn by_halves<C: Carryless>(
 
 /// The last levels, where products keep their 128 bits and carry only at the end.
 #[inline(always)]
-fn unrolled<C: Carryless, const N: usize>(unit: C, out: &mut [Block], v: &[Block], leaves: &[u64]) {
+fn unrolled<C: Carryless, const N: usize>(unit: C, out: &mut [Block], b: &[Block], leaves: &[u64]) {
     /// Nests [`split`] for each number of parts and their length.
     macro_rules! levels {
         () => {
@@ -203,7 +116,11 @@ fn unrolled<C: Carryless, const N: usize>(unit: C, out: &mut [Block], v: &[Block
         };
     }
     let (l, out) = (unit.lanes(), &mut out[..=N]);
-    let (v, leaves) = (l.load_all::<N>(&v.as_chunks().0[0]), &leaves[..const { self::leaves(N) }]);
+    let (b, leaves) = (&b[..N], &leaves[..const { self::leaves(N) }]);
+    let mut v = [l.zero(); N];
+    for i in 0..N {
+        v[i] = l.load(&b[N - 1 - i]);
+    }
     let mut wide = [[l.zero(); 2]; N];
     if N == 16 {
         split::<_, 2, 8>(l, &mut wide, &v, leaves, levels!(2 x 4 2 x 2 2 x 1));
