@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::{Block, scrubbed, wipe};
+use crate::{Backend, Block, Lanes, Vector, dispatch, kernel, scrubbed};
 use bytemuck::Pod;
 use core::mem::MaybeUninit;
 
@@ -40,7 +40,7 @@ impl<'a> Scratch<'a> {
         let mut room = [const { MaybeUninit::uninit() }; ROOM];
         let lent = arbitrary(&mut room[..blocks]);
         scrubbed::<FRAMES, _>(|| work(Scratch(lent)));
-        wipe(lent);
+        wipe_blocks(lent);
     }
 
     /// Uses the aligned part of `bytes`.
@@ -81,4 +81,13 @@ fn arbitrary(blocks: &mut [MaybeUninit<Block>]) -> &mut [Block] {
     blocks.fill(MaybeUninit::new(Block::ZERO));
     // SAFETY: they have been written, and any bytes make a block.
     unsafe { core::slice::from_raw_parts_mut(blocks.as_mut_ptr().cast(), blocks.len()) }
+}
+
+/// As [`wipe`](crate::wipe), for blocks that are in the cache. There vector stores beat `memset`.
+fn wipe_blocks(blocks: &mut [Block]) {
+    dispatch!(Backend::current(), |l| kernel!(l, {
+        let zero = l.zero().opaque();
+        blocks.iter_mut().rev().for_each(|block| *block = zero.block());
+    }));
+    zeroize::optimization_barrier(blocks);
 }
