@@ -75,7 +75,7 @@ pub unsafe trait Words: Copy + BitXor<Output = Self> {
     fn split(wide: [Self; 2]) -> [Self; 2];
 
     /// The low and the high word of the product of each pair of words.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn multiply(self, other: Self) -> [Self; 2] {
         Self::split(self.multiply_wide(other))
     }

@@ -49,7 +49,7 @@ macro_rules! words {
         impl core::ops::BitXor for $name {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn bitxor(self, other: Self) -> Self {
                 Self(avx2!($xor(self.0, other.0)))
             }
@@ -63,7 +63,7 @@ macro_rules! words {
                 avx2!([Self($multiply::<0x00>(a, b)), Self($multiply::<0x11>(a, b))])
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn split([even, odd]: [Self; 2]) -> [Self; 2] {
                 avx2!([Self($low(even.0, odd.0)), Self($high(even.0, odd.0))])
             }

@@ -95,7 +95,7 @@ fn rounds<A: Arithmetic>(arithmetic: A, state: &mut [A::Word; 25]) {
 
 /// Rnd (§3.3), a row of the result at a time. It takes the parities of the old state's columns, and
 /// leaves those of the new one's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn round<A: Arithmetic>(
     arithmetic: A,
     old: &[A::Word; 25],

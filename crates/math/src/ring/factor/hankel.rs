@@ -136,7 +136,7 @@ fn unrolled<C: Carryless, const N: usize>(unit: C, out: &mut [Block], b: &[Block
 }
 
 /// The module's formula for K parts of M words, whose products `inner` makes.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn split<L: Lanes, const K: usize, const M: usize>(
     l: L,
     out: &mut [[L::V; 2]],

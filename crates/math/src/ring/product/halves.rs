@@ -9,7 +9,7 @@ pub const fn spare_blocks(n: usize, width: usize) -> usize {
 
 /// Multiplies factors whose rows have `width` blocks, by three calls of `multiply_half`. Of an odd
 /// number of rows, the low half has the more.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn multiply<L: Lanes>(
     l: L,
     width: usize,
@@ -34,7 +34,7 @@ pub fn multiply<L: Lanes>(
     add_middle(l, low, high, middle);
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn add<L: Lanes>(l: L, sum: &mut [Block], long: &[Block], short: &[Block]) {
     let (sum, rest) = sum.split_at_mut(short.len());
     let (long, unmatched) = long.split_at(short.len());
@@ -47,7 +47,7 @@ fn add<L: Lanes>(l: L, sum: &mut [Block], long: &[Block], short: &[Block]) {
 }
 
 /// Adds the sum of all three products to the inner halves of `low` and `high`.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn add_middle<L: Lanes>(l: L, low: &mut [Block], high: &mut [Block], middle: &[Block]) {
     let half = low.len() / 2;
     let ((low0, low1), (high0, high1)) = (low.split_at_mut(half), high.split_at_mut(half));

@@ -7,7 +7,7 @@ use codekem_arch::{Block, Carryless, Words, kernel, unroll};
 pub const MAX_ROWS: usize = 9;
 
 /// Writes the rows of the products.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn multiply<C: Carryless>(unit: C, out: &mut [Block], a: &[Block], b: &[Block]) {
     match a.len() / width::<C>() {
         1 => leaf::<C, 1>(unit, out, a, b),
@@ -61,7 +61,7 @@ fn leaf<C: Carryless, const N: usize>(unit: C, out: &mut [Block], a: &[Block], b
 }
 
 /// Runs `step` on each column of registers.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn by_columns<C: Carryless, const N: usize>(
     unit: C,
     out: &mut [Block],
@@ -80,7 +80,7 @@ fn by_columns<C: Carryless, const N: usize>(
 // The steps write each row as early as they can, which frees its register.
 
 /// Three products, as [`halves`](super::halves) makes them.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn by_halves<W: Words, const LOW: usize, const HIGH: usize>(
     out: &mut [W],
     a: &[W],
@@ -112,7 +112,7 @@ fn by_halves<W: Words, const LOW: usize, const HIGH: usize>(
 }
 
 /// Six products of M rows: a·b = (1 + y + y²)·Σᵢ aᵢbᵢ·yⁱ + Σᵢ<ⱼ (aᵢ + aⱼ)(bᵢ + bⱼ)·yⁱ⁺ʲ.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn by_thirds<W: Words, const M: usize>(
     out: &mut [W],
     a: &[W],
@@ -149,7 +149,7 @@ fn by_thirds<W: Words, const M: usize>(
 }
 
 /// M rows of a factor.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn part<W: Words, const M: usize>(factor: &[W], stride: usize, first: usize) -> [W; M] {
     let mut part = [factor[first * stride]; M];
     for k in 1..M {
@@ -158,7 +158,7 @@ fn part<W: Words, const M: usize>(factor: &[W], stride: usize, first: usize) -> 
     part
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn sum<W: Words, const M: usize, const N: usize>(mut long: [W; M], short: [W; N]) -> [W; M] {
     for k in 0..N {
         long[k] = long[k] ^ short[k];
@@ -167,14 +167,14 @@ fn sum<W: Words, const M: usize, const N: usize>(mut long: [W; M], short: [W; N]
 }
 
 /// The low and the high part of a product.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn product<W: Words, const M: usize>(step: &impl Step<W>, a: [W; M], b: [W; M]) -> [[W; M]; 2] {
     let mut product = [a; 2];
     step(product.as_flattened_mut(), &a, &b, 1);
     product
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn add_to<W: Words, const M: usize>(rows: &mut [W], stride: usize, product: [[W; M]; 2]) {
     for k in 0..2 * M {
         rows[k * stride] = rows[k * stride] ^ product[k / M][k % M];

@@ -172,7 +172,7 @@ fn scatter<C: Carryless>(l: C::L, out: &mut [Block], products: &[Block], centre:
 }
 
 /// Four words, from `start` on, of each product in the block at `place` of the rows.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn columns<C: Carryless>(
     l: C::L,
     rows: &[Block],

@@ -8,8 +8,9 @@ use super::{by_karatsuba, karatsuba_blocks, max};
 use codekem_arch::{Block, Carryless, Lanes, Vector, kernel, unroll};
 use core::array::from_fn;
 
-/// The fewest blocks at which the two products saved outweigh the additions.
-pub const MIN_BLOCKS: usize = 120;
+/// The fewest blocks at which the two products saved outweigh the additions. On small processors
+/// they do not make up for the stack that this takes.
+pub const MIN_BLOCKS: usize = if cfg!(target_pointer_width = "64") { 120 } else { 1 << 12 };
 
 /// A polynomial in w, by its bits.
 type Multiplier = u8;
@@ -187,7 +188,7 @@ fn solve<L: Lanes>(l: L, p: &mut [Block], q: &mut [Block], of_w: &[Block], of_v:
 }
 
 /// Block `i` of multiplier·polynomial / w^`down`, for a polynomial with margins.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn multiple<L: Lanes>(
     l: L,
     polynomial: &[Block],
@@ -207,7 +208,7 @@ fn multiple<L: Lanes>(
 
 /// The block after `last` of a quotient by 1 + w^PERIOD. Each of its words is the dividend's, plus
 /// its own of PERIOD words before.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn divide<L: Lanes, const PERIOD: usize>(l: L, dividend: L::V, last: L::V) -> L::V {
     match PERIOD {
         1 => {
