@@ -38,9 +38,11 @@ impl<'a> Scratch<'a> {
     fn in_frame<const ROOM: usize>(blocks: usize, work: &mut dyn FnMut(Scratch)) {
         const FRAMES: usize = 12 << 10;
         let mut room = [const { MaybeUninit::uninit() }; ROOM];
-        let lent = arbitrary(&mut room[..blocks]);
-        scrubbed::<FRAMES, _>(|| work(Scratch(lent)));
-        wipe_blocks(lent);
+        let lent = arbitrary(&mut room[ROOM - blocks..]);
+        scrubbed::<FRAMES, _>(|| {
+            work(Scratch(lent));
+            wipe_blocks(lent);
+        })
     }
 
     /// Uses the aligned part of `bytes`.

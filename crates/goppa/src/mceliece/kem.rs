@@ -13,7 +13,7 @@ use codekem_arch::{Backend, Lanes, scrubbed};
 use rand_core::TryCryptoRng;
 
 /// The stack that each algorithm uses.
-const ENCAP_STACK: usize = 8 << 10;
+const ENCAP_STACK: usize = 13 << 10;
 pub(super) const DECAP_STACK: usize = 26 << 10;
 
 /// Encap, for a key that passed [`check_public_key`](super::check_public_key).

@@ -11,7 +11,7 @@ use codekem_arch::{Backend, scrubbed, wipe};
 use rand_core::TryCryptoRng;
 
 /// The stack that starting or finishing uses, and that taking a piece does.
-const STACK: usize = 4 << 10;
+const STACK: usize = 12 << 10;
 const UPDATE_STACK: usize = 1 << 10;
 
 /// An encapsulation that takes the public key in pieces of any size. Wiped on drop.

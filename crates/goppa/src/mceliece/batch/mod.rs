@@ -18,7 +18,7 @@ use codekem_arch::{Block, Scratch};
 const LANES: usize = Block::BITS;
 
 /// The stack that a batch uses, besides its scratch.
-const STACK: usize = 16 << 10;
+const STACK: usize = 20 << 10;
 
 /// The fewest operations that pay for the empty lanes beside them.
 const LEAST_ENCAPSULATIONS: usize = 64;
