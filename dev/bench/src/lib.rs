@@ -10,7 +10,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
 /// One implementation of one scheme, holding a key pair and a ciphertext for it. All but the HQC
-/// authors' take each operation's randomness from the operating system.
+/// authors' and AWS-LC take each operation's randomness from the operating system.
 pub trait Subject {
     /// Replaces the key pair.
     fn keygen(&mut self);
@@ -22,6 +22,10 @@ pub trait Subject {
     }
     /// Decapsulates, starting from the secret key's bytes.
     fn decap(&mut self) -> [u8; 32];
+    /// The same from the key's seed. The default suits a secret key that is stored as its seed.
+    fn decap_seed(&mut self) -> [u8; 32] {
+        self.decap()
+    }
     /// Prepares the secret key, if the implementation can.
     fn prepare(&mut self) {}
     /// Decapsulates in the fastest way there is.
@@ -75,6 +79,7 @@ pub fn serve(subject: &mut dyn Subject) -> Result<()> {
                 "encap" | "encrypt" => _ = black_box(subject.encap()),
                 "encap-prepared" => _ = black_box(subject.encap_prepared()),
                 "decap" | "decrypt" => ensure!(Some(subject.decap()) == expected, "wrong secret"),
+                "decap-seed" => ensure!(Some(subject.decap_seed()) == expected, "wrong secret"),
                 "decap-prepared" => {
                     ensure!(Some(subject.decap_prepared()) == expected, "wrong secret")
                 }

@@ -2,6 +2,7 @@
 
 mod lab;
 mod report;
+mod seal;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -18,8 +19,13 @@ struct Group {
     peers: &'static [&'static str],
     /// Reported apart.
     others: &'static [&'static str],
+    /// Whether the fastest of [`ML_KEM`] is timed beside them.
+    has_yardstick: bool,
     operations: &'static [Operation],
 }
+
+/// The libraries that are fastest at some operation of ML-KEM-768.
+const ML_KEM: &[&str] = &["aws-lc", "graviola", "rustcrypto"];
 
 /// The names of a family's schemes, in the table's order.
 fn family(name: &'static str) -> impl Iterator<Item = &'static str> {
@@ -47,6 +53,7 @@ const GROUPS: &[Group] = &[
         schemes: || family("hqc").collect(),
         peers: &["hqc-authors"],
         others: &[],
+        has_yardstick: true,
         operations: &[
             KEYGEN,
             ENCAP,
@@ -62,6 +69,7 @@ const GROUPS: &[Group] = &[
         schemes: || family("bike").collect(),
         peers: &["liboqs"],
         others: &[],
+        has_yardstick: true,
         operations: &[KEYGEN, ENCAP, DECAP, DECAP_PREPARED],
     },
     Group {
@@ -69,6 +77,7 @@ const GROUPS: &[Group] = &[
         schemes: || vec!["goppa-2048-51", "goppa-4096-62", "goppa-6960-119"],
         peers: &["botan"],
         others: &["botan-buffered"],
+        has_yardstick: false,
         operations: &[
             Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
             Operation { name: "encrypt", samples: 101, calls_per_sample: 32 },
@@ -83,6 +92,8 @@ const GROUPS: &[Group] = &[
         },
         peers: &["pqcrypto", "pq-mceliece", "liboqs"],
         others: &["libmceliece"],
+        // Its key generation is timed in single calls, which would find ML-KEM's code out of cache.
+        has_yardstick: false,
         operations: &[
             Operation { name: "keygen", samples: 15, calls_per_sample: 1 },
             Operation { name: "encap", samples: 101, calls_per_sample: 32 },
@@ -97,7 +108,7 @@ const GROUPS: &[Group] = &[
 #[derive(Parser)]
 struct Arguments {
     /// The figures to measure
-    #[arg(value_parser = GROUPS.iter().map(|group| group.name).chain(["lab"]).collect::<Vec<_>>())]
+    #[arg(value_parser = GROUPS.iter().map(|group| group.name).chain(["lab", "seal"]).collect::<Vec<_>>())]
     group: String,
     /// Also write the tables to this file
     #[arg(long)]
@@ -113,6 +124,7 @@ fn main() -> Result<()> {
 
     let tables = match arguments.group.as_str() {
         "lab" => lab::measure()?,
+        "seal" => seal::measure()?,
         name => compare(GROUPS.iter().find(|group| group.name == name).context("no such group")?)?,
     };
     if let Some(path) = arguments.markdown {
@@ -124,23 +136,31 @@ fn main() -> Result<()> {
 /// Prints a group's figures, and gives its tables.
 fn compare(group: &Group) -> Result<String> {
     let mut report = Report { group: group.name, peers: group.peers, rows: Vec::new() };
+    let yardsticks = if group.has_yardstick { ML_KEM } else { &[] };
+    let implementations = [&["codekem"], group.peers, group.others, yardsticks].concat();
     for scheme in (group.schemes)() {
-        report.rows.extend(measure(group, scheme)?);
+        let rows = measure(&implementations, group.operations, scheme)?;
+        report.rows.extend(rows.into_iter().map(|row| row.with_yardstick(yardsticks)));
     }
     print!("{}", report.figures());
     Ok(report.markdown())
 }
 
-fn measure(group: &Group, scheme: &'static str) -> Result<Vec<Row>> {
+/// Gives a row for each operation, at which the implementations take turns.
+fn measure(
+    implementations: &[&'static str],
+    operations: &[Operation],
+    scheme: &'static str,
+) -> Result<Vec<Row>> {
     let mut workers = Vec::new();
-    for &name in ["codekem"].iter().chain(group.peers).chain(group.others) {
+    for &name in implementations {
         match Worker::start(name, scheme)? {
             Some(worker) => workers.push((name, worker)),
             None => eprintln!("{name} is missing, so nothing is compared with it"),
         }
     }
     let mut rows = Vec::new();
-    for operation in group.operations {
+    for operation in operations {
         let mut samples = vec![Vec::new(); workers.len()];
         for _ in 0..operation.samples {
             for ((_, worker), samples) in workers.iter_mut().zip(&mut samples) {

@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Write};
 
+/// The name of a time that is shown beside ours, but is of another scheme and so has no speed-up.
+const YARDSTICK: &str = "ML-KEM-768";
+
 /// The median time of one operation on one scheme, in seconds, for each implementation. Ours is first.
 pub struct Row {
     pub scheme: &'static str,
@@ -10,10 +13,23 @@ pub struct Row {
 }
 
 impl Row {
+    /// The time of the fastest of `names`, if any of them ran.
+    pub fn fastest(&self, names: &[&str]) -> Option<f64> {
+        let times = self.medians.iter().filter(|(name, _)| names.contains(name));
+        times.map(|&(_, time)| time).reduce(f64::min)
+    }
+
+    /// Puts the fastest of `libraries` in place of them all, as the yardstick.
+    pub fn with_yardstick(mut self, libraries: &[&str]) -> Self {
+        let yardstick = self.fastest(libraries).map(|time| (YARDSTICK, time));
+        self.medians.retain(|(name, _)| !libraries.contains(name));
+        self.medians.extend(yardstick);
+        self
+    }
+
     /// The time of the fastest of `rivals` over ours.
     fn speedup(&self, rivals: &[&str]) -> f64 {
-        let times = self.medians.iter().filter(|(name, _)| rivals.contains(name));
-        times.map(|&(_, time)| time).fold(f64::INFINITY, f64::min) / self.medians[0].1
+        self.fastest(rivals).unwrap_or(f64::INFINITY) / self.medians[0].1
     }
 }
 
@@ -69,26 +85,30 @@ impl Report {
 
     fn summary(&self, operation: &str) -> Vec<(String, f64)> {
         let rows: Vec<_> = self.rows.iter().filter(|row| row.operation == operation).collect();
-        let mean = |rivals: &[&str]| {
-            (rows.iter().map(|row| row.speedup(rivals).ln()).sum::<f64>() / rows.len() as f64).exp()
-        };
+        let mean = |rivals: &[&str]| geometric_mean(rows.iter().map(|row| row.speedup(rivals)));
         let least = rows.iter().map(|row| row.speedup(self.peers)).fold(f64::INFINITY, f64::min);
         let mut figures = Vec::new();
         if rows[0].medians.iter().any(|(name, _)| self.peers.contains(name)) {
             figures.extend([("speedup".into(), mean(self.peers)), ("least-speedup".into(), least)]);
         }
-        let others = rows[0].medians[1..].iter().filter(|(name, _)| !self.peers.contains(name));
+        let is_other = |name| name != YARDSTICK && !self.peers.contains(&name);
+        let others = rows[0].medians[1..].iter().filter(|(name, _)| is_other(name));
         figures.extend(others.map(|&(name, _)| (format!("{name}-speedup"), mean(&[name]))));
         figures
     }
 }
 
-fn microseconds(seconds: f64) -> String {
+pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+pub fn microseconds(seconds: f64) -> String {
     let time = seconds * 1e6;
     format!("{time:.*}", usize::from(time < 1000.0))
 }
 
-fn table(
+pub fn table(
     corner: &str,
     columns: Vec<String>,
     rows: impl Iterator<Item = (String, Vec<String>)>,
@@ -118,4 +138,15 @@ fn a_speedup_is_the_geometric_mean_over_the_fastest_peer() {
 fn there_is_no_speedup_over_a_missing_peer() {
     let rows = vec![Row { scheme: "small", operation: "encap", medians: vec![("codekem", 1.0)] }];
     assert_eq!(Report { group: "g", peers: &["a"], rows }.figures(), "");
+}
+
+#[test]
+fn the_yardstick_is_the_fastest_library_and_gives_no_figure() {
+    let medians = vec![("codekem", 4e-6), ("a", 8e-6), ("x", 3e-6), ("y", 2e-6)];
+    let rows =
+        vec![Row { scheme: "small", operation: "encap", medians }.with_yardstick(&["x", "y"])];
+    let report = Report { group: "g", peers: &["a"], rows };
+    assert_eq!(report.figures(), "g.encap.speedup 2.00\ng.encap.least-speedup 2.00\n");
+    let medians = "| a | ML-KEM-768 |\n|---|--:|--:|--:|\n| `small` encap | 4.0 | 8.0 | 2.0 |\n";
+    assert!(report.markdown().ends_with(medians));
 }

@@ -60,7 +60,9 @@ fn bench(sh: &Shell, group: &str) -> Result<String> {
     let scratch = tempfile::tempdir()?;
     let tables = scratch.path().join("tables.md");
     let peers = match group {
-        "bike" | "lab" => "liboqs",
+        "hqc" | "seal" => "yardsticks",
+        "bike" => "liboqs,yardsticks",
+        "lab" => "liboqs",
         "mceliece" => "liboqs,mceliece,oqs/classic_mceliece",
         _ => "",
     };

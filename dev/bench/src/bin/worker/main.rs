@@ -7,9 +7,12 @@ mod patterson;
 mod pq_mceliece;
 #[cfg(feature = "mceliece")]
 mod pqcrypto;
+mod sealing;
+#[cfg(feature = "yardsticks")]
+mod yardsticks;
 
 use anyhow::{Result, bail};
-use codekem_bench::serve;
+use codekem_bench::{Subject, serve};
 
 fn main() -> Result<()> {
     // Some peers keep whole matrices on the stack.
@@ -28,17 +31,26 @@ fn run() -> Result<()> {
     let scheme = scheme.parse()?;
     match implementation.as_str() {
         "codekem" => serve(&mut ours::Ours::new(scheme)?),
+        "codekem-seal" => serve(&mut sealing::Sealing::new(scheme)?),
         "hqc-authors" => serve_if_present(loaded::hqc_authors(scheme)?),
         "libmceliece" => serve_if_present(loaded::libmceliece(scheme)?),
         #[cfg(feature = "mceliece")]
         "pq-mceliece" => serve(&mut pq_mceliece::PqMcEliece::new(scheme)?),
         #[cfg(feature = "mceliece")]
         "pqcrypto" => serve(&mut *pqcrypto::subject(scheme)?),
+        #[cfg(feature = "yardsticks")]
+        "aws-lc" => serve(&mut yardsticks::AwsLc::new()),
+        #[cfg(feature = "yardsticks")]
+        "graviola" => serve_if_present(yardsticks::Graviola::new()),
+        #[cfg(feature = "yardsticks")]
+        "rustcrypto" => serve(&mut yardsticks::RustCrypto::new()),
+        #[cfg(feature = "yardsticks")]
+        "x25519" => serve_if_present(yardsticks::X25519::new()),
         other => bail!("unknown implementation {other}"),
     }
 }
 
-fn serve_if_present(subject: Option<loaded::Loaded>) -> Result<()> {
+fn serve_if_present(subject: Option<impl Subject>) -> Result<()> {
     match subject {
         Some(mut subject) => serve(&mut subject)?,
         None => println!("absent"),
