@@ -3,12 +3,15 @@
 //! See Barbosa et al., "X-Wing: The Hybrid KEM You've Been Looking For", and the Internet-Draft
 //! draft-connolly-cfrg-xwing-kem, whose names these are. Callers clear the stack afterwards.
 //! The operations are never inlined, or their frames would add to those of the code-based KEM.
+//!
+//! Graviola's ML-KEM is a little faster from bytes. But it is slower with a kept key, and only its
+//! hidden functions take a seed.
 
 use super::header::Kind;
+use super::x25519;
 use crate::Error;
 use crate::degenerate::{has_low_order, is_lopsided};
 use codekem_arch::wipe;
-use curve25519_dalek::{EdwardsPoint, MontgomeryPoint};
 use ml_kem::ml_kem_768::{DecapsulationKey, EncapsulationKey};
 use ml_kem::{Decapsulate, KeyExport, TryKeyInit};
 use sha3::{Digest, Sha3_256};
@@ -26,10 +29,7 @@ pub const CIPHERTEXT_LEN: usize = CT_M_LEN + 32;
 #[derive(Clone)]
 pub struct PublicKey {
     pk_m: EncapsulationKey,
-    pk_x: MontgomeryPoint,
-    /// `pk_x` on the Edwards curve, where multiplication has vector code. A point of the twist
-    /// has no such form. Its sign makes no difference to the u of a product.
-    edwards: Option<EdwardsPoint>,
+    pk_x: [u8; 32],
 }
 
 impl PublicKey {
@@ -42,12 +42,11 @@ impl PublicKey {
         if is_lopsided(&bytes[..T_LEN]) {
             return Err(refuse("its ML-KEM key is mostly zeros or mostly ones"));
         }
-        let pk_x = MontgomeryPoint(pk_x.as_chunks().0[0]);
-        let edwards = pk_x.to_edwards(0);
-        if edwards.map_or_else(|| has_low_order(&pk_x.0), |point| point.is_small_order()) {
+        let pk_x = pk_x.as_chunks().0[0];
+        if has_low_order(&pk_x) {
             return Err(refuse("its X25519 key is a point of low order"));
         }
-        Ok(Self { pk_m, pk_x, edwards })
+        Ok(Self { pk_m, pk_x })
     }
 
     /// EncapsulateDerand. It writes [`CIPHERTEXT_LEN`] bytes, and returns their secret.
@@ -55,13 +54,9 @@ impl PublicKey {
     pub fn encapsulate(&self, eseed: &[[u8; 32]; 2], ciphertext: &mut [u8]) -> [u8; 32] {
         let [m, ek_x] = eseed;
         let (ct_m, ss_m) = self.pk_m.encapsulate_deterministic(m.into());
-        let ct_x = MontgomeryPoint::mul_base_clamped(*ek_x);
-        let ss_x = match self.edwards {
-            Some(point) => point.mul_clamped(*ek_x).to_montgomery(),
-            None => self.pk_x.mul_clamped(*ek_x),
-        };
+        let (ct_x, ss_x) = (x25519::public_key(ek_x), x25519::agree(ek_x, &self.pk_x));
         ciphertext[..CT_M_LEN].copy_from_slice(&ct_m);
-        ciphertext[CT_M_LEN..].copy_from_slice(&ct_x.0);
+        ciphertext[CT_M_LEN..].copy_from_slice(&ct_x);
         combine(&ss_m, [ss_x, ct_x, self.pk_x])
     }
 }
@@ -70,7 +65,7 @@ impl PublicKey {
 pub struct SecretKey {
     sk_m: DecapsulationKey,
     sk_x: [u8; 32],
-    pk_x: MontgomeryPoint,
+    pk_x: [u8; 32],
 }
 
 /// expandDecapsulationKey. It also writes the [`PUBLIC_KEY_LEN`] bytes of the public key.
@@ -81,11 +76,10 @@ pub fn expand(seed: &[u8; 32], public_key: &mut [u8]) -> (PublicKey, SecretKey) 
     expanded.read(&mut sk_x);
 
     let sk_m = DecapsulationKey::from_seed(seed_m.into());
-    let (pk_m, pk_x) = (sk_m.encapsulation_key().clone(), MontgomeryPoint::mul_base_clamped(sk_x));
+    let (pk_m, pk_x) = (sk_m.encapsulation_key().clone(), x25519::public_key(&sk_x));
     public_key[..PK_M_LEN].copy_from_slice(&pk_m.to_bytes());
-    public_key[PK_M_LEN..].copy_from_slice(&pk_x.0);
-    // The product's own Edwards coordinates would tell of the steps that led to it.
-    (PublicKey { pk_m, pk_x, edwards: pk_x.to_edwards(0) }, SecretKey { sk_m, sk_x, pk_x })
+    public_key[PK_M_LEN..].copy_from_slice(&pk_x);
+    (PublicKey { pk_m, pk_x }, SecretKey { sk_m, sk_x, pk_x })
 }
 
 impl SecretKey {
@@ -93,8 +87,9 @@ impl SecretKey {
     #[inline(never)]
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Option<[u8; 32]> {
         let (ct_m, ct_x) = ciphertext.split_last_chunk()?;
-        let (ss_m, ct_x) = (self.sk_m.decapsulate_slice(ct_m).ok()?, MontgomeryPoint(*ct_x));
-        Some(combine(&ss_m, [ct_x.mul_clamped(self.sk_x), ct_x, self.pk_x]))
+        let ss_m = self.sk_m.decapsulate_slice(ct_m).ok()?;
+        let ss_x = x25519::agree(&self.sk_x, ct_x);
+        Some(combine(&ss_m, [ss_x, *ct_x, self.pk_x]))
     }
 }
 
@@ -106,17 +101,16 @@ impl Drop for SecretKey {
 }
 
 /// Combiner, of `ss_m` and the points `ss_x`, `ct_x` and `pk_x`.
-fn combine(ss_m: &[u8], points: [MontgomeryPoint; 3]) -> [u8; 32] {
+fn combine(ss_m: &[u8], points: [[u8; 32]; 3]) -> [u8; 32] {
     let hash = Sha3_256::new_with_prefix(ss_m);
-    let hash = points.iter().fold(hash, |hash, point| hash.chain_update(point.0));
-    hash.chain_update(br"\.//^\").finalize().into()
+    hash.chain_update(points.as_flattened()).chain_update(br"\.//^\").finalize().into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use ::x_wing::Decapsulator;
-    use curve25519_dalek::constants::EIGHT_TORSION;
+    use curve25519_dalek::{MontgomeryPoint, constants::X25519_LOW_ORDER_POINTS};
     use rand::{RngExt, SeedableRng, rngs::StdRng};
 
     /// Encapsulates with both implementations, and gives the ciphertext.
@@ -141,7 +135,8 @@ mod tests {
             let sound = encapsulate(&public, &bytes, rng);
             let (mut noise, mut low_order) = (sound, sound);
             rng.fill(&mut noise);
-            low_order[CT_M_LEN..].copy_from_slice(&EIGHT_TORSION[round % 8].to_montgomery().0);
+            low_order[CT_M_LEN..].copy_from_slice(&X25519_LOW_ORDER_POINTS[round % 7].0);
+            low_order[CIPHERTEXT_LEN - 1] |= (round as u8 % 2) << 7;
             for ciphertext in [sound, noise, low_order] {
                 let expected = theirs.decapsulate(&ciphertext.into());
                 assert_eq!(secret.decapsulate(&ciphertext), Some(expected.0));
@@ -163,7 +158,7 @@ mod tests {
                 bytes[PK_M_LEN] = round;
             }
             let key = PublicKey::from_bytes(&bytes).unwrap();
-            on_twist += usize::from(key.edwards.is_none());
+            on_twist += usize::from(MontgomeryPoint(key.pk_x).to_edwards(0).is_none());
             encapsulate(&key, &bytes, rng);
         }
         assert!((64..192).contains(&on_twist));
