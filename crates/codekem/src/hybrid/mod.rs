@@ -1,6 +1,7 @@
 //! Keys and messages that pair a code-based KEM with X-Wing. `docs/reference/formats.md` gives the
 //! bytes.
 
+mod fingerprint;
 mod header;
 mod identity;
 mod recipient;

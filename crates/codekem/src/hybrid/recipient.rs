@@ -1,5 +1,6 @@
 //! The public side: both public keys behind a header.
 
+use super::fingerprint::Fingerprint;
 use super::header::{self, Kind};
 use super::x_wing;
 use crate::buffer::{Public, debug_as_scheme};
@@ -7,7 +8,6 @@ use crate::family::Source;
 use crate::kem::{Preparation, SharedSecret};
 use crate::{Error, Scheme};
 use rand_core::TryCryptoRng;
-use sha3::{Digest, Sha3_256};
 
 /// A public key that messages are sealed to. It borrows its bytes, or owns them if the lifetime
 /// is `'static`.
@@ -15,7 +15,7 @@ use sha3::{Digest, Sha3_256};
 pub struct Recipient<'a> {
     scheme: Scheme,
     bytes: Public<'a>,
-    fingerprint: [u8; 32],
+    fingerprint: Fingerprint,
     preparation: Preparation<'a>,
     pub(super) x_wing: x_wing::PublicKey,
 }
@@ -31,8 +31,8 @@ impl<'a> Recipient<'a> {
     pub(super) fn new(scheme: Scheme, bytes: Public<'a>, x_wing: x_wing::PublicKey) -> Self {
         Self {
             scheme,
-            fingerprint: Sha3_256::digest(&*bytes).into(),
             bytes,
+            fingerprint: Fingerprint::default(),
             preparation: Preparation::default(),
             x_wing,
         }
@@ -68,7 +68,7 @@ impl<'a> Recipient<'a> {
         Ok(Recipient {
             scheme: self.scheme,
             bytes: Public::Borrowed(copy),
-            fingerprint: self.fingerprint,
+            fingerprint: self.fingerprint.clone(),
             preparation: Preparation::default(),
             x_wing: self.x_wing.clone(),
         })
@@ -92,7 +92,12 @@ impl<'a> Recipient<'a> {
 
     /// SHA3-256 of the stored form.
     pub fn fingerprint(&self) -> [u8; 32] {
-        self.fingerprint
+        self.fingerprint.get(&self.bytes)
+    }
+
+    /// The fingerprint, and then SHA3-256 of `ciphertexts`.
+    pub(super) fn fingerprint_beside(&self, ciphertexts: &[u8]) -> [[u8; 32]; 2] {
+        self.fingerprint.get_beside(&self.bytes, ciphertexts)
     }
 
     pub(super) fn encapsulate_code<R: TryCryptoRng + ?Sized>(
@@ -113,7 +118,7 @@ fn code_key(scheme: Scheme, recipient: &[u8]) -> &[u8] {
 
 impl PartialEq for Recipient<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.fingerprint == other.fingerprint
+        self.as_bytes() == other.as_bytes()
     }
 }
 

@@ -133,11 +133,12 @@ fn cipher(
     x_wing: &[u8],
 ) -> ChaCha20Poly1305 {
     let (header, ciphertexts) = front.split_at(header::len(recipient.scheme()));
+    let [fingerprint, ciphertexts_hash] = recipient.fingerprint_beside(ciphertexts);
     let key = Sha3_256::new()
         .chain_update(code.as_bytes())
         .chain_update(x_wing)
-        .chain_update(Sha3_256::digest(ciphertexts))
-        .chain_update(recipient.fingerprint())
+        .chain_update(ciphertexts_hash)
+        .chain_update(fingerprint)
         .chain_update(b"codekem key\0")
         .chain_update(header)
         .finalize();
