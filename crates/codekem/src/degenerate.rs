@@ -3,7 +3,7 @@
 //! They catch what accidents and the known tricks produce, such as a file that a crash filled
 //! with zeros. No test can show that only a key's owner knows its secret.
 
-use curve25519_dalek::MontgomeryPoint;
+use curve25519_dalek::{MontgomeryPoint, constants::X25519_LOW_ORDER_POINTS};
 
 /// How many bytes [`is_lopsided`] looks at.
 pub const SAMPLE_LEN: usize = 256;
@@ -11,8 +11,8 @@ pub const SAMPLE_LEN: usize = 256;
 /// Whether an X25519 public key has an order of at most 8, on the curve or on its twist. Every
 /// secret key then agrees on zero with it.
 pub fn has_low_order(point: &[u8; 32]) -> bool {
-    const COFACTOR: [bool; 4] = [true, false, false, false];
-    MontgomeryPoint(*point).mul_bits_be(COFACTOR.into_iter()).to_bytes() == [0; 32]
+    // Points are compared as field elements, so this finds every encoding.
+    X25519_LOW_ORDER_POINTS.contains(&MontgomeryPoint(*point))
 }
 
 /// Whether the last [`SAMPLE_LEN`] bytes of a code's or a lattice's public key are mostly zeros or

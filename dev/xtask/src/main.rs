@@ -40,7 +40,7 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
                                             start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            lab, files, archive, scale, python, avr, m4,
+                                            seal, lab, files, archive, scale, python, avr, m4,
                                             niederreiter-core, mdpc-core or coprocessor; --write
                                             also puts its tables in the docs
        cargo xtask charts                   draw the manual's charts from its tables
