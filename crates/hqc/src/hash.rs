@@ -4,7 +4,7 @@
 //! longer than the longest of them.
 
 use crate::params::{SEED_LEN, Seed};
-use codekem_math::sponge::{self, Sponge};
+use codekem_math::sponge::{self, Sponge, Task};
 
 /// A function and its input, whose parts count as one string.
 pub struct Hash<'a> {
@@ -52,10 +52,19 @@ impl Hash<'_> {
 }
 
 /// Fills each output from its hash, for up to four of them.
-pub fn read_together<const N: usize>(mut hashes: [(&mut Hash, &mut [u8]); N]) {
-    sponge::side_by_side(&mut hashes.each_mut().map(|(hash, output)| {
+pub fn read_together<const N: usize>(hashes: [(&mut Hash, &mut [u8]); N]) {
+    read_with_guests(hashes, &mut [])
+}
+
+/// The same, with other work among the four.
+pub fn read_with_guests<const N: usize>(
+    mut hashes: [(&mut Hash, &mut [u8]); N],
+    guests: &mut [Task],
+) {
+    let tasks = &mut hashes.each_mut().map(|(hash, output)| {
         hash.sponge.task(hash.unread.as_ref().map_or(&[], |parts| parts), output)
-    }));
+    });
+    sponge::with_guests(tasks, guests);
     hashes.iter_mut().for_each(|(hash, _)| hash.unread = None);
 }
 

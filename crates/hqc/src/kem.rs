@@ -5,7 +5,7 @@
 //! Each operation runs inside [`Scratch::on_stack`], which wipes whatever it leaves there.
 
 use crate::Params;
-use crate::hash::{self, read_together};
+use crate::hash::{self, read_together, read_with_guests};
 use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey, EncryptionKey};
 use crate::params::{SEED_LEN, Seed, SharedSecret};
 use crate::pke::{self, Half};
@@ -14,6 +14,7 @@ use crate::sample::Coins;
 use codekem_arch::ct::{self, Mask};
 use codekem_arch::{Backend, Scratch, dispatch, kernel};
 use codekem_math::ring::Ring;
+use codekem_math::sponge::Task;
 
 /// HQC-KEM.Keygen (Figure 3, KeyGen): writes the public key ek of dk, a random seed.
 pub fn generate(backend: Backend, params: &Params, dk: &[u8], ek: &mut [u8]) {
@@ -94,12 +95,15 @@ pub fn encapsulate(
 /// HQC-KEM.Decaps (Figure 3, Decapsulate).
 ///
 /// A ciphertext that is not valid gets the rejection secret, in the same time.
+///
+/// `guests` are up to two hashes that the caller needs, which cost little beside those here.
 pub fn decapsulate(
     backend: Backend,
     params: &Params,
     prepared: &[u8],
     ciphertext: &[u8],
     secret: &mut SharedSecret,
+    guests: &mut [Task],
 ) {
     let DecapsulationKey { ek, y, sigma } = DecapsulationKey::new(params, prepared);
     let (ring, c) = (Ring::new(backend, params.n), Ciphertext::new(params, ciphertext));
@@ -113,10 +117,13 @@ pub fn decapsulate(
 
         // 5.1: the rejection secret J(H(ek) ‖ σ ‖ c), and beside it XOF(θ′)
         let mut coins = Coins::new(params);
-        read_together([
-            (&mut hash::j(ek.digest, sigma, ciphertext), secret),
-            (&mut hash::xof(&theta, &[]), coins.as_bytes()),
-        ]);
+        read_with_guests(
+            [
+                (&mut hash::j(ek.digest, sigma, ciphertext), secret),
+                (&mut hash::xof(&theta, &[]), coins.as_bytes()),
+            ],
+            guests,
+        );
 
         // c is valid if it equals PKE.Encrypt(ek, m′, θ′), byte for byte: padding counts.
         let mut is_valid = Mask::TRUE;

@@ -11,6 +11,11 @@ pub fn has_clear_padding(params: &Params, ek: &[u8]) -> bool {
     Ring::has_clear_padding(params.n, &ek[SEED_LEN..])
 }
 
+/// The public key within a prepared secret key.
+pub fn public_key_in<'a>(params: &Params, prepared: &'a [u8]) -> &'a [u8] {
+    &prepared[params.prepared_public_key_len()..][..params.public_key_len()]
+}
+
 /// The PKE's public key. As bytes it is seed_ek ‖ s, and h comes from that seed.
 pub struct EncryptionKey<'a> {
     pub h: &'a [u8],

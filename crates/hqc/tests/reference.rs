@@ -138,8 +138,8 @@ fn the_library_agrees_with_the_reference() {
             let [mut sent, mut received, mut rejected] = [[0; 32]; 3];
             encapsulate(backend, params, &ek, public, &randomness, our_ct, &mut sent);
             assert!(*our_ek == ek && *our_ct == ct);
-            decapsulate(backend, params, prepared, &ct, &mut received);
-            decapsulate(backend, params, prepared, &damaged, &mut rejected);
+            decapsulate(backend, params, prepared, &ct, &mut received, &mut []);
+            decapsulate(backend, params, prepared, &damaged, &mut rejected, &mut []);
             assert!(sent == *secret && received == *secret && rejected == *rejection);
         }
     }

@@ -5,6 +5,7 @@ use super::{MAX_RANDOMNESS_LEN, check_balance, check_padding};
 use crate::{Error, Trust};
 use codekem_arch::Backend;
 use codekem_hqc::{self as hqc, Params};
+use codekem_math::sponge::Task;
 use zeroize::Zeroizing;
 
 pub const HQC_1: Definition = define("hqc-1", "HQC-1", 1, Params::LEVEL_1, Sample::Path);
@@ -66,7 +67,32 @@ impl Kem for Params {
     }
 
     fn decapsulate(&self, prepared: &[u8], ciphertext: &[u8], secret: &mut SecretBytes) {
-        hqc::decapsulate(Backend::current(), self, prepared, ciphertext, secret)
+        self.decapsulate_beside(prepared, ciphertext, secret, &mut [])
+    }
+
+    fn decapsulate_beside(
+        &self,
+        prepared: &[u8],
+        ciphertext: &[u8],
+        secret: &mut SecretBytes,
+        hashes: &mut [Task],
+    ) {
+        hqc::decapsulate(Backend::current(), self, prepared, ciphertext, secret, hashes)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn generate_prepared(
+        &self,
+        seed: &[u8],
+        public_key: &mut [u8],
+        secret_key: &mut [u8],
+        _scratch: &mut [u8],
+    ) -> Option<alloc::boxed::Box<[u8]>> {
+        let mut prepared = crate::buffer::zeroed(self.prepared_secret_key_len());
+        secret_key.copy_from_slice(seed);
+        self.prepare_secret_key(secret_key, &mut prepared);
+        public_key.copy_from_slice(hqc::public_key_in(self, &prepared));
+        Some(prepared)
     }
 
     fn check_public_key(&self, public_key: &[u8]) -> Result<(), Error> {

@@ -12,6 +12,7 @@ pub use random::Rng;
 pub(crate) use random::Source;
 
 use crate::{Error, Trust, degenerate};
+use codekem_math::sponge::{Task, side_by_side};
 
 /// The longest seed of any scheme.
 pub(crate) const MAX_SEED_LEN: usize = 64;
@@ -151,6 +152,32 @@ pub trait Kem: Sync + core::panic::RefUnwindSafe {
     /// Decaps from a secret key's own bytes, for a scheme that needs no scratch for it.
     fn decapsulate_unprepared(&self, _key: &[u8], _ciphertext: &[u8], _secret: &mut SecretBytes) {
         unreachable!("this scheme's lengths ask for a prepared key")
+    }
+
+    /// [`decapsulate`](Self::decapsulate), and up to two `hashes` that a scheme may do beside its own.
+    fn decapsulate_beside(
+        &self,
+        prepared: &[u8],
+        ciphertext: &[u8],
+        secret: &mut SecretBytes,
+        hashes: &mut [Task],
+    ) {
+        side_by_side(hashes);
+        self.decapsulate(prepared, ciphertext, secret)
+    }
+
+    /// [`generate`](Self::generate), which also gives the prepared secret key if preparing it later
+    /// would repeat the work.
+    #[cfg(feature = "alloc")]
+    fn generate_prepared(
+        &self,
+        seed: &[u8],
+        public_key: &mut [u8],
+        secret_key: &mut [u8],
+        scratch: &mut [u8],
+    ) -> Option<alloc::boxed::Box<[u8]>> {
+        self.generate(seed, public_key, secret_key, scratch);
+        None
     }
 
     /// The public key of a secret key. Gives `None` to have it generated anew instead, from the

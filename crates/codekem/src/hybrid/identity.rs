@@ -7,6 +7,7 @@ use crate::family::MAX_SEED_LEN;
 use crate::kem::{Buffers, PreparedKey, SecretKey, SharedSecret};
 use crate::{Error, Scheme};
 use codekem_arch::{scrubbed, wipe};
+use codekem_math::sponge::Task;
 use rand_core::TryCryptoRng;
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
@@ -91,10 +92,14 @@ impl Identity {
         let scheme = self.scheme;
         let (mut public, mut secret) =
             (zeroed(scheme.recipient_len()), zeroed(scheme.secret_key_len()));
-        self.derive_code(&mut public, &mut secret, &mut zeroed(scheme.scratch_len()));
+        let prepared = self.derive_code(&mut public, |seed, code_key| {
+            let scratch = &mut zeroed(scheme.scratch_len());
+            let prepared = scheme.kem().generate_prepared(seed, code_key, &mut secret, scratch);
+            prepared.map(|bytes| PreparedKey::new(scheme, bytes))
+        });
         scrubbed::<STACK, _>(|| {
             let x_wing = self.derive_x_wing(&mut public);
-            KeyPair::new(scheme, Public::Owned(public), Secret::Owned(secret), x_wing)
+            KeyPair::new(scheme, Public::Owned(public), Secret::Owned(secret), prepared, x_wing)
         })
     }
 
@@ -102,24 +107,38 @@ impl Identity {
     pub fn expand_in<'a>(&self, buffers: Buffers<'a, '_>) -> Result<KeyPair<'a>, Error> {
         let Buffers { public, secret, scratch } =
             buffers.fit(self.scheme, self.scheme.recipient_len())?;
-        self.derive_code(public, secret, scratch);
+        self.derive_code(public, |seed, code_key| {
+            self.scheme.kem().generate(seed, code_key, secret, scratch)
+        });
         scrubbed::<STACK, _>(|| {
             let x_wing = self.derive_x_wing(public);
-            Ok(KeyPair::new(self.scheme, Public::Borrowed(public), Secret::Lent(secret), x_wing))
+            Ok(KeyPair::new(
+                self.scheme,
+                Public::Borrowed(public),
+                Secret::Lent(secret),
+                None,
+                x_wing,
+            ))
         })
     }
 
-    /// Writes the recipient up to its X-Wing key, and the code-based secret key.
+    /// Writes the recipient up to its X-Wing key. `generate` gets the code-based KEM's seed, and the
+    /// place of its public key.
     ///
     /// This goes deepest into the stack, so it runs before any frame holds X-Wing's keys.
-    fn derive_code(&self, recipient: &mut [u8], secret_key: &mut [u8], scratch: &mut [u8]) {
+    fn derive_code<T>(
+        &self,
+        recipient: &mut [u8],
+        generate: impl FnOnce(&[u8], &mut [u8]) -> T,
+    ) -> T {
+        /// Room for the seed and its hashing. A KEM clears its own frames.
+        const SEED_STACK: usize = 4 << 10;
         let scheme = self.scheme;
         let keys = header::write(Kind::Recipient, scheme, recipient);
-        let code_key = &mut keys[..scheme.public_key_len()];
-        scrubbed::<STACK, _>(|| {
+        scrubbed::<SEED_STACK, _>(|| {
             let seed = &mut [0; MAX_SEED_LEN][..scheme.seed_len()];
             self.component_seed("code", seed);
-            scheme.kem().generate(seed, code_key, secret_key, scratch);
+            generate(seed, &mut keys[..scheme.public_key_len()])
         })
     }
 
@@ -159,12 +178,13 @@ impl<'a> KeyPair<'a> {
         scheme: Scheme,
         public: Public<'a>,
         secret: Secret<'a>,
+        prepared: Option<PreparedKey<'a>>,
         (x_wing_public, x_wing): (x_wing::PublicKey, x_wing::SecretKey),
     ) -> Self {
         Self {
             recipient: Recipient::new(scheme, public, x_wing_public),
             code: SecretKey::new(scheme, secret),
-            prepared: None,
+            prepared,
             x_wing,
         }
     }
@@ -188,14 +208,22 @@ impl<'a> KeyPair<'a> {
         self.code.scheme()
     }
 
-    /// A key pair is made to be kept, so every scheme gains by a prepared key.
-    pub(super) fn decapsulate_code(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+    /// Decapsulates, and does `hashes` unless that fails. A key pair is made to be kept, so every
+    /// scheme gains by a prepared key.
+    pub(super) fn decapsulate_code(
+        &self,
+        ciphertext: &[u8],
+        hashes: &mut [Task],
+    ) -> Result<SharedSecret, Error> {
         match &self.prepared {
-            Some(prepared) => prepared.decapsulate(ciphertext),
+            Some(prepared) => prepared.decapsulate_beside(ciphertext, hashes),
             #[cfg(feature = "alloc")]
-            None => self.code.prepared().decapsulate(ciphertext),
+            None => self.code.prepared().decapsulate_beside(ciphertext, hashes),
             #[cfg(not(feature = "alloc"))]
-            None => self.code.decapsulate(ciphertext),
+            None => {
+                codekem_math::sponge::side_by_side(hashes);
+                self.code.decapsulate(ciphertext)
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::buffer::{Public, debug_as_scheme};
 use crate::family::Source;
 use crate::kem::{Preparation, SharedSecret};
 use crate::{Error, Scheme};
+use codekem_math::sponge::Task;
 use rand_core::TryCryptoRng;
 
 /// A public key that messages are sealed to. It borrows its bytes, or owns them if the lifetime
@@ -95,9 +96,13 @@ impl<'a> Recipient<'a> {
         self.fingerprint.get(&self.bytes)
     }
 
-    /// The fingerprint, and then SHA3-256 of `ciphertexts`.
-    pub(super) fn fingerprint_beside(&self, ciphertexts: &[u8]) -> [[u8; 32]; 2] {
-        self.fingerprint.get_beside(&self.bytes, ciphertexts)
+    /// The fingerprint, and then SHA3-256 of `ciphertexts`. `run` does the hashing, or fails.
+    pub(super) fn hashes<T>(
+        &self,
+        ciphertexts: &[u8],
+        run: impl FnOnce(&mut [Task]) -> Result<T, Error>,
+    ) -> Result<(T, [[u8; 32]; 2]), Error> {
+        self.fingerprint.get_beside(&self.bytes, ciphertexts, run)
     }
 
     pub(super) fn encapsulate_code<R: TryCryptoRng + ?Sized>(

@@ -8,6 +8,7 @@ use crate::{Error, Scheme};
 use alloc::{vec, vec::Vec};
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit, Nonce};
 use codekem_arch::{scrubbed, wipe};
+use codekem_math::sponge::{Task, side_by_side};
 use rand_core::TryCryptoRng;
 use sha3::{Digest, Sha3_256};
 #[cfg(feature = "alloc")]
@@ -79,8 +80,14 @@ pub fn seal_into<'a, R: TryCryptoRng + ?Sized>(
         rng.try_fill_bytes(randomness.as_flattened_mut()).map_err(|_| Error::Randomness)?;
         let x_wing_secret = recipient.x_wing.encapsulate(&randomness, x_wing);
 
+        let (header, ciphertexts) = front.split_at(header::len(scheme));
+        let ((), hashes) = recipient.hashes(ciphertexts, |hashes| {
+            side_by_side(hashes);
+            Ok(())
+        })?;
+
         body.copy_from_slice(message);
-        let cipher = cipher(recipient, front, &code_secret, &x_wing_secret);
+        let cipher = cipher(header, hashes, &code_secret, &x_wing_secret);
         let Ok(computed) = cipher.encrypt_inout_detached(&Nonce::default(), context, body.into())
         else {
             wipe(body);
@@ -107,12 +114,14 @@ pub fn open_into<'a>(
     let message = Error::fit("message's buffer", buffer, sealed.len() - scheme.seal_overhead())?;
     let (front, rest) = sealed.split_at(scheme.seal_overhead() - TAG_LEN);
     let (body, tag) = rest.split_at(message.len());
-    let (code, x_wing) = front[header::len(scheme)..].split_at(scheme.ciphertext_len());
+    let (header, ciphertexts) = front.split_at(header::len(scheme));
+    let (code, x_wing) = ciphertexts.split_at(scheme.ciphertext_len());
     let opened = scrubbed::<STACK, _>(|| {
-        let code_secret = keys.decapsulate_code(code).ok()?;
+        let decapsulate = |hashes: &mut [Task]| keys.decapsulate_code(code, hashes);
+        let (code_secret, hashes) = keys.recipient().hashes(ciphertexts, decapsulate).ok()?;
         let x_wing_secret = keys.x_wing.decapsulate(x_wing)?;
         message.copy_from_slice(body);
-        let cipher = cipher(keys.recipient(), front, &code_secret, &x_wing_secret);
+        let cipher = cipher(header, hashes, &code_secret, &x_wing_secret);
         cipher
             .decrypt_inout_detached(
                 &Nonce::default(),
@@ -125,15 +134,13 @@ pub fn open_into<'a>(
     opened.map(|()| message).ok_or(Error::Unopenable)
 }
 
-/// The combiner. `front` is the message's header and both ciphertexts. Each key is used once.
+/// The combiner. Each key is used once.
 fn cipher(
-    recipient: &Recipient,
-    front: &[u8],
+    header: &[u8],
+    [fingerprint, ciphertexts_hash]: [[u8; 32]; 2],
     code: &SharedSecret,
     x_wing: &[u8],
 ) -> ChaCha20Poly1305 {
-    let (header, ciphertexts) = front.split_at(header::len(recipient.scheme()));
-    let [fingerprint, ciphertexts_hash] = recipient.fingerprint_beside(ciphertexts);
     let key = Sha3_256::new()
         .chain_update(code.as_bytes())
         .chain_update(x_wing)

@@ -2,6 +2,7 @@ use super::SharedSecret;
 use crate::buffer::{Secret, debug_as_scheme};
 use crate::family::SecretBytes;
 use crate::{Error, Scheme};
+use codekem_math::sponge::Task;
 
 /// A KEM's secret key. Bytes that this crate wrote or copied are wiped on drop.
 ///
@@ -103,7 +104,7 @@ impl<'a> SecretKey<'a> {
     pub fn prepare(&self) -> PreparedKey<'static> {
         let mut bytes = crate::buffer::zeroed(self.scheme.prepared_key_len());
         self.scheme.kem().prepare_secret_key(&self.bytes, &mut bytes);
-        PreparedKey { scheme: self.scheme, bytes: Secret::Owned(bytes) }
+        PreparedKey::new(self.scheme, bytes)
     }
 
     /// The prepared key, which is kept from its first use on.
@@ -127,6 +128,12 @@ pub struct PreparedKey<'a> {
 }
 
 impl PreparedKey<'_> {
+    /// Takes what a scheme has prepared.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn new(scheme: Scheme, bytes: alloc::boxed::Box<[u8]>) -> Self {
+        Self { scheme, bytes: Secret::Owned(bytes) }
+    }
+
     /// The key's scheme.
     pub fn scheme(&self) -> Scheme {
         self.scheme
@@ -137,6 +144,19 @@ impl PreparedKey<'_> {
         check_ciphertext(self.scheme, ciphertext)?;
         SharedSecret::of(|secret| {
             self.scheme.kem().decapsulate(&self.bytes, ciphertext, secret);
+            Ok(())
+        })
+    }
+
+    /// The same, and up to two `hashes` beside it.
+    pub(crate) fn decapsulate_beside(
+        &self,
+        ciphertext: &[u8],
+        hashes: &mut [Task],
+    ) -> Result<SharedSecret, Error> {
+        check_ciphertext(self.scheme, ciphertext)?;
+        SharedSecret::of(|secret| {
+            self.scheme.kem().decapsulate_beside(&self.bytes, ciphertext, secret, hashes);
             Ok(())
         })
     }

@@ -90,15 +90,18 @@ impl Sponge {
 
 /// Does up to [`WAYS`] tasks. Their functions and lengths may differ.
 pub fn side_by_side(tasks: &mut [Task]) {
+    with_guests(tasks, &mut [])
+}
+
+/// The same, where some of the tasks are another's.
+pub fn with_guests(tasks: &mut [Task], guests: &mut [Task]) {
     let backend = Backend::current();
     loop {
         let (mut waiting, mut count) = ([const { None }; WAYS], 0);
-        for task in &mut *tasks {
-            if task.advance() {
-                task.sponge.used = 0;
-                waiting[count] = Some(&mut task.sponge.state);
-                count += 1;
-            }
+        let own = tasks.iter_mut().filter_map(Task::next_state);
+        for state in own.chain(guests.iter_mut().filter_map(Task::next_state)) {
+            waiting[count] = Some(state);
+            count += 1;
         }
         if count == 0 {
             return;
@@ -108,6 +111,15 @@ pub fn side_by_side(tasks: &mut [Task]) {
 }
 
 impl Task<'_> {
+    /// The state that must be permuted next, unless the task is done.
+    #[inline]
+    fn next_state(&mut self) -> Option<&mut keccak::State> {
+        self.advance().then(|| {
+            self.sponge.used = 0;
+            &mut self.sponge.state
+        })
+    }
+
     /// Goes as far as it can without a permutation, and says whether it needs one.
     #[inline]
     fn advance(&mut self) -> bool {
