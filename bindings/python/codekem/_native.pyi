@@ -1,7 +1,9 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeAlias, final
 
 from typing_extensions import Buffer
+
+from ._errors import InvalidInput
 
 __all__ = [
     "DEFAULT_SCHEME",
@@ -49,6 +51,7 @@ class PublicKey:
     def scheme(self) -> str: ...
     def to_bytes(self) -> bytes: ...
     def encapsulate(self) -> tuple[bytes, bytes]: ...
+    def encapsulate_batch(self, count: int) -> list[tuple[bytes, bytes]]: ...
 
 @final
 class PrivateKey:
@@ -62,6 +65,7 @@ class PrivateKey:
     def to_bytes(self) -> bytes: ...
     def public_key(self) -> PublicKey: ...
     def decapsulate(self, ciphertext: Buffer) -> bytes: ...
+    def decapsulate_batch(self, ciphertexts: Iterable[Buffer]) -> list[bytes | InvalidInput]: ...
 
 @final
 class Recipient:

@@ -9,9 +9,11 @@ These bytes name neither their scheme nor its revision, and nothing backs the KE
 To store keys or encrypt messages, prefer `codekem.Identity`.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from . import _native
+from ._errors import InvalidInput
 from ._keys import Buffer, Private, Public
 
 __all__ = ["Encapsulation", "PrivateKey", "PublicKey"]
@@ -40,6 +42,10 @@ class PublicKey(Public[_native.PublicKey]):
     def encapsulate(self) -> Encapsulation:
         """Makes a fresh secret, and the ciphertext that carries it to the key's owner."""
         return Encapsulation(*self._native.encapsulate())
+
+    def encapsulate_batch(self, count: int) -> list[Encapsulation]:
+        """What `count` calls of `encapsulate` give, but faster in HQC and Classic McEliece."""
+        return [Encapsulation(*pair) for pair in self._native.encapsulate_batch(count)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_public_bytes, (self.scheme, self.public_bytes_raw())
@@ -76,3 +82,11 @@ class PrivateKey(Private[_native.PrivateKey]):
         Only a wrong length raises `InvalidInput`, or in Classic McEliece a set padding bit.
         """
         return self._native.decapsulate(ciphertext)
+
+    def decapsulate_batch(self, ciphertexts: Iterable[Buffer]) -> list[bytes | InvalidInput]:
+        """What `decapsulate` gives for each ciphertext, but faster in HQC and Classic McEliece.
+
+        One of the wrong length or padding spoils no other: its `InvalidInput` is not raised, but
+        takes its secret's place in the list.
+        """
+        return self._native.decapsulate_batch(ciphertexts)

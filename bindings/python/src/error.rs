@@ -1,6 +1,6 @@
 //! From our errors to the package's exceptions.
 
-use pyo3::exceptions::{PyMemoryError, PyOSError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyOverflowError};
 use pyo3::prelude::*;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,17 @@ pyo3::import_exception!(codekem, DecryptionError);
 
 pub fn invalid(cause: impl ToString) -> PyErr {
     InvalidInput::new_err(cause.to_string())
+}
+
+/// Converts a value. An error gives its name.
+pub fn named<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Bound<'py, PyAny>) -> PyResult<T> {
+    value.extract::<T>().map_err(|error| {
+        let (py, error): (_, PyErr) = (value.py(), error.into());
+        match error.is_instance_of::<PyOverflowError>(py) {
+            true => invalid(format!("{name} is negative or too large")),
+            false => PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py))),
+        }
+    })
 }
 
 pub fn library(error: codekem::Error) -> PyErr {

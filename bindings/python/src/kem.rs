@@ -1,12 +1,13 @@
 //! The table of schemes, and the bare KEMs.
 
-use crate::bytes::Bytes;
-use crate::error::library;
+use crate::bytes::{Bytes, export};
+use crate::error::{files, library, named};
 use crate::work::{self, has_long_keygen};
 use codekem::{Scheme, SysRng, kem};
+use codekem_files::internal::require_memory;
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::{PyBytes, PyDict, PyList};
 use std::sync::Arc;
 
 pub fn scheme(name: &str) -> PyResult<Scheme> {
@@ -30,6 +31,12 @@ pub fn schemes(py: Python) -> PyResult<Vec<Bound<PyDict>>> {
         Ok(row)
     };
     Scheme::all().map(describe).collect()
+}
+
+/// How many operations of a batch to do between two looks for Ctrl-C. That is the size at which
+/// batches are fastest, if the scheme gains from them. BIKE does not, and its operations are long.
+fn piece_len(scheme: Scheme) -> usize {
+    if scheme.least_batch().is_some() { 256 } else { 16 }
 }
 
 #[pyclass(frozen, module = "codekem._native")]
@@ -58,6 +65,26 @@ impl PublicKey {
             py.detach(|| self.0.encapsulate(&mut SysRng)).map_err(library)?;
         Ok((PyBytes::new(py, secret.as_bytes()), ciphertext))
     }
+
+    /// A list of such pairs.
+    fn encapsulate_batch<'py>(&self, count: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+        let (py, scheme, count) = (count.py(), self.0.scheme(), named::<usize>("count", count)?);
+        // Asking the system costs as much as a few operations.
+        const SMALL: u64 = 16 << 20;
+        if let len @ SMALL.. = (count as u64).saturating_mul(scheme.ciphertext_len() as u64) {
+            require_memory(len, "this batch").map_err(|error| files(error, false))?;
+        }
+        let (results, piece_len) = (PyList::empty(py), piece_len(scheme));
+        while results.len() < count {
+            let len = piece_len.min(count - results.len());
+            let sent = py.detach(|| self.0.encapsulate_batch(len, &mut SysRng)).map_err(library)?;
+            for (ciphertext, secret) in &sent {
+                results.append((export(py, secret.as_bytes())?, export(py, ciphertext)?))?;
+            }
+            py.check_signals()?;
+        }
+        Ok(results)
+    }
 }
 
 #[pyclass(frozen, module = "codekem._native")]
@@ -72,6 +99,10 @@ impl PrivateKey {
         let public =
             public.map_or_else(OnceBox::new, |key| OnceBox::with_value(Box::new(key.into())));
         Self { secret: secret.into(), public, prepared: OnceBox::new() }
+    }
+
+    fn prepared(&self) -> &kem::PreparedKey<'static> {
+        self.prepared.get_or_init(|| self.secret.prepare().into())
     }
 }
 
@@ -121,8 +152,32 @@ impl PrivateKey {
         py: Python<'py>,
         ciphertext: Bytes,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let prepared = || self.prepared.get_or_init(|| self.secret.prepare().into());
-        let secret = py.detach(|| prepared().decapsulate(&ciphertext)).map_err(library)?;
+        let secret = py.detach(|| self.prepared().decapsulate(&ciphertext)).map_err(library)?;
         Ok(PyBytes::new(py, secret.as_bytes()))
+    }
+
+    /// For each ciphertext, what `decapsulate` would return or raise.
+    fn decapsulate_batch<'py>(
+        &self,
+        ciphertexts: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let (py, piece_len) = (ciphertexts.py(), piece_len(self.secret.scheme()));
+        // Each is read as it comes, since a generator may yield one buffer again and again.
+        let mut ciphertexts = ciphertexts.try_iter()?.map(|it| it?.extract::<Bytes>()).fuse();
+        let results = PyList::empty(py);
+        loop {
+            let piece = ciphertexts.by_ref().take(piece_len).collect::<PyResult<Vec<_>>>()?;
+            if piece.is_empty() {
+                return Ok(results);
+            }
+            let piece = Vec::from_iter(piece.iter().map(|ciphertext| &**ciphertext));
+            for received in &py.detach(|| self.prepared().decapsulate_batch(&piece)) {
+                match received {
+                    Ok(secret) => results.append(export(py, secret.as_bytes())?)?,
+                    Err(error) => results.append(library(*error).into_value(py))?,
+                }
+            }
+            py.check_signals()?;
+        }
     }
 }

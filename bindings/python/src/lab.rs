@@ -1,11 +1,10 @@
 //! The lab's trials and its stored formats. Counts pass to and from Python as lines of JSON.
 
 use crate::bytes::Bytes;
-use crate::error::{invalid, lab, system};
+use crate::error::{invalid, lab, named, system};
 use crate::work::interruptible;
 use codekem_files::internal::Lines;
 use codekem_lab::{Affine, Checkpoint, Params, Point, Replay, Tuning};
-use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use std::fs::File;
 use std::ops::{ControlFlow, Range};
@@ -50,13 +49,7 @@ pub fn read_results(py: Python, path: PathBuf) -> PyResult<Vec<String>> {
 
 /// An attribute's value. An error names the attribute.
 fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
-    object.getattr(name)?.extract::<T>().map_err(|error| {
-        let (py, error): (_, PyErr) = (object.py(), error.into());
-        match error.is_instance_of::<PyOverflowError>(py) {
-            true => invalid(format!("{name} is negative or too large")),
-            false => PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py))),
-        }
-    })
+    named(name, &object.getattr(name)?)
 }
 
 #[pyclass(frozen, module = "codekem._native")]

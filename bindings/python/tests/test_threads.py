@@ -1,10 +1,13 @@
 """Small stacks, shared keys, the GIL and Ctrl-C."""
 
 import io
+import itertools
 import os
+import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,6 +36,16 @@ def test_every_operation_fits_128_kib_of_stack(name):
         identity = Identity.from_text(Identity.generate(name).to_text())
         recipient = identity.public_key().from_text(identity.public_key().to_text())
         assert identity.open(recipient.seal(b"message")) == b"message"
+
+    on_a_small_stack(work)
+
+
+@pytest.mark.parametrize("name", ["hqc-5", "mceliece8192128pcf"])
+def test_the_largest_batches_fit_it(name):
+    def work():
+        key = kem.PrivateKey.generate(name)
+        secrets, ciphertexts = zip(*key.public_key().encapsulate_batch(128), strict=True)
+        assert key.decapsulate_batch(ciphertexts) == list(secrets)
 
     on_a_small_stack(work)
 
@@ -87,6 +100,8 @@ def test_the_gil_is_released(identity):
     assert runs_meanwhile(lambda: kem.PrivateKey.generate("hqc-1"))
     assert runs_meanwhile(key.public_key().encapsulate)
     assert runs_meanwhile(lambda: key.decapsulate(ciphertext))
+    assert runs_meanwhile(lambda: key.public_key().encapsulate_batch(2))
+    assert runs_meanwhile(lambda: key.decapsulate_batch([ciphertext]))
     assert runs_meanwhile(Identity.generate)
     assert runs_meanwhile(lambda: recipient.seal(b""))
     assert runs_meanwhile(lambda: identity.open(sealed))
@@ -102,6 +117,28 @@ def test_a_buffer_that_changes_meanwhile_was_read_before(identity):
 
     assert runs_meanwhile(lambda: sealed.append(recipient.seal(message)), change)
     assert identity.open(sealed[-1]) == b"a" * (5 << 20)
+
+
+@pytest.mark.parametrize("name", ["hqc-1", "bike-1"])
+def test_ctrl_c_ends_a_batch(name):
+    key = kem.PrivateKey.generate(name)
+    public_key = key.public_key()
+    ciphertexts = itertools.repeat(public_key.encapsulate().ciphertext, 200_000)
+    # This timer counts processor time, so a busy machine changes nothing. Each batch takes seconds.
+    before = signal.signal(signal.SIGPROF, signal.default_int_handler)
+    try:
+        for batch, argument in [
+            (public_key.encapsulate_batch, 200_000),
+            (key.decapsulate_batch, ciphertexts),
+        ]:
+            start = time.thread_time()
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_PROF, 0.02)
+                batch(argument)
+            assert time.thread_time() - start < 0.5
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)
 
 
 # Presses Ctrl-C once the native work has begun. Then it tells whether that was still going on.
