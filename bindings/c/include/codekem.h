@@ -8,7 +8,7 @@
  * - An output may overlap an input, but not another output.
  * - A failure zeroes the shared secret, secret key or identity that it was to write, if that
  *   buffer's length is right. It sets a new handle to NULL and a returned length to 0. It writes
- *   nothing else.
+ *   nothing else. The one exception is a malformed ciphertext in a batch.
  * - Threads can share any handle until it is freed. 128 KiB of stack is enough for every call.
  * - Randomness is the operating system's. If the heap runs out, that is CODEKEM_ERROR_MEMORY.
  */
@@ -194,6 +194,29 @@ codekem_status codekem_secret_key_decapsulate(const codekem_secret_key *key,
 
 // Wipes and frees a key, or ignores NULL.
 void codekem_secret_key_free(codekem_secret_key *key);
+
+// As `count` calls of codekem_public_key_encapsulate, but faster in HQC and Classic McEliece. The
+// results lie end to end, so each length is `count` times the scheme's.
+codekem_status codekem_public_key_encapsulate_batch(const codekem_public_key *key,
+                                                    size_t count,
+                                                    uint8_t *ciphertexts,
+                                                    size_t ciphertexts_len,
+                                                    uint8_t *shared_secrets,
+                                                    size_t shared_secrets_len);
+
+// As `count` calls of codekem_secret_key_decapsulate, but faster in HQC and Classic McEliece. The
+// ciphertexts and secrets lie end to end, so each length is `count` times the scheme's.
+//
+// `statuses` has `count` entries, and gets what each call would return. A malformed ciphertext
+// spoils no other: its own secret is zeroed, and the rest is written as usual. The result is then
+// CODEKEM_ERROR_MALFORMED. Any other error is a failure of the whole batch.
+codekem_status codekem_secret_key_decapsulate_batch(const codekem_secret_key *key,
+                                                    size_t count,
+                                                    codekem_status *statuses,
+                                                    uint8_t *shared_secrets,
+                                                    size_t shared_secrets_len,
+                                                    const uint8_t *ciphertexts,
+                                                    size_t ciphertexts_len);
 
 // Makes a new identity: the secret to store. It names its scheme and revision.
 codekem_status codekem_identity_generate(const codekem_scheme *scheme,

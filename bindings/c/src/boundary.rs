@@ -95,11 +95,11 @@ impl Output {
         check_len(self.what, self.len.min(needed), needed)
     }
 
-    /// Copies in bytes of our own.
-    pub fn fill(mut self, bytes: &[u8]) -> Result {
-        self.check_room(bytes.len())?;
+    /// Copies in bytes of our own, or the bytes of other items.
+    pub fn fill<T: Copy>(mut self, items: &[T]) -> Result {
+        self.check_room(size_of_val(items))?;
         // A copy of no bytes may have a null pointer.
-        unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), self.start, bytes.len()) };
+        unsafe { ptr::copy_nonoverlapping(items.as_ptr().cast(), self.start, size_of_val(items)) };
         self.zero_on_drop = false;
         Ok(())
     }

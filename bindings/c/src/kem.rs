@@ -12,7 +12,7 @@ use std::ffi::{c_int, c_void};
 /// The stack of the frames that hold a seed or a shared secret.
 pub(crate) const STACK: usize = 4 << 10;
 
-const SHARED_SECRET_LEN: usize = codekem::Scheme::DEFAULT.shared_secret_len();
+pub(crate) const SHARED_SECRET_LEN: usize = codekem::Scheme::DEFAULT.shared_secret_len();
 
 /// A source of secret random bytes. It returns 0 if it wrote them all, and must not throw.
 pub type Random =

@@ -10,10 +10,10 @@ use crate::status::Status;
 use codekem::{SysRng, kem};
 
 /// A checked copy of a public key, with what encapsulation derives from it.
-pub struct PublicKey(kem::PublicKey<'static>);
+pub struct PublicKey(pub(crate) kem::PublicKey<'static>);
 
 /// A secret key in the form that decapsulates fastest.
-pub struct SecretKey(kem::PreparedKey<'static>);
+pub struct SecretKey(pub(crate) kem::PreparedKey<'static>);
 
 /// Checks and copies a public key.
 #[unsafe(no_mangle)]

@@ -10,6 +10,7 @@
 // is null, or is good for its length, or is a live handle of its type.
 #![allow(clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks)]
 
+mod batch;
 mod boundary;
 #[cfg(test)]
 mod header;

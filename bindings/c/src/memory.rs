@@ -4,6 +4,7 @@ use crate::boundary::store;
 use crate::status::{Result, Status};
 use std::alloc::{Layout, alloc, alloc_zeroed};
 use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
 use std::ptr::{self, NonNull};
 
 fn exhausted(len: usize) -> Status {
@@ -23,6 +24,42 @@ fn allocate(layout: Layout, source: unsafe fn(Layout) -> *mut u8) -> Result<*mut
 pub(crate) fn zeroed(len: usize) -> Result<Box<[u8]>> {
     let start = allocate(Layout::array::<u8>(len).map_err(|_| exhausted(len))?, alloc_zeroed)?;
     Ok(unsafe { Box::from_raw(ptr::slice_from_raw_parts_mut(start, len)) })
+}
+
+/// A buffer of zeros that is wiped on drop.
+pub(crate) struct Wiped(Box<[u8]>);
+
+impl Wiped {
+    pub fn new(len: usize) -> Result<Self> {
+        zeroed(len).map(Self)
+    }
+}
+
+impl Deref for Wiped {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Wiped {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+impl Drop for Wiped {
+    fn drop(&mut self) {
+        codekem_arch::wipe(&mut self.0);
+    }
+}
+
+/// An empty list with room for `count` items. More would make it grow, which may abort.
+pub(crate) fn list<T>(count: usize) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(count).map_err(|_| exhausted(count.saturating_mul(size_of::<T>())))?;
+    Ok(list)
 }
 
 /// The memory that a handle's value borrows. It is no `Box`, since moving one ends its loans.

@@ -74,6 +74,8 @@ enum {
     PUBLIC_KEY_NEW,
     KEPT_ENCAPSULATE,
     SECRET_KEY_NEW,
+    ENCAPSULATE_BATCH,
+    DECAPSULATE_BATCH,
     KEYS_NEW,
     RECIPIENT_NEW,
     SEAL,
@@ -96,7 +98,7 @@ typedef struct {
     codekem_secret_key *secret_key;
     codekem_keys *keys;
     codekem_recipient *recipient;
-    uint8_t seed[128], identity[64], message[SS], *sealed;
+    uint8_t seed[128], identity[64], message[SS], *sealed, *batch;
     size_t sealed_len;
     /* The outputs, of ROOM bytes each. */
     uint8_t *out, *secret;
@@ -115,6 +117,10 @@ static fixture fixture_new(const char *name) {
     const codekem_scheme *s = f.e.s;
     f.out = buffer(ROOM);
     f.secret = buffer(ROOM);
+    f.batch = buffer(batch_count(s) * f.e.ct_len);
+    for (size_t i = 0; i < batch_count(s); i++) {
+        memcpy(f.batch + i * f.e.ct_len, f.e.ct, f.e.ct_len);
+    }
     from_c(NULL, f.seed, sizeof f.seed);
     from_c(NULL, f.message, SS);
     OK(codekem_public_key_new(&f.public_key, s, f.e.pk, f.e.pk_len));
@@ -134,6 +140,7 @@ static void fixture_free(fixture *f) {
     codekem_recipient_free(f->recipient);
     exchange_free(&f->e);
     free(f->sealed);
+    free(f->batch);
     free(f->out);
     free(f->secret);
 }
@@ -152,7 +159,7 @@ static codekem_status make_call(fixture *f, int call) {
     const exchange *e = &f->e;
     const codekem_scheme *s = e->s;
     uint8_t *out = memset(f->out, FILLER, ROOM), *secret = memset(f->secret, FILLER, ROOM);
-    size_t secret_len = 0, len = call == SEAL || call == OPEN;
+    size_t count = batch_count(s), secret_len = 0, len = call == SEAL || call == OPEN;
     codekem_status status = CODEKEM_ERROR_INTERNAL;
     switch (call) {
     case KEYPAIR:
@@ -178,6 +185,15 @@ static codekem_status make_call(fixture *f, int call) {
         break;
     case SECRET_KEY_NEW:
         NEW_AND_FREE(secret_key, s, e->sk, e->sk_len);
+        break;
+    case ENCAPSULATE_BATCH:
+        status = codekem_public_key_encapsulate_batch(f->public_key, count, out, count * e->ct_len,
+                                                      secret, secret_len = count * SS);
+        break;
+    case DECAPSULATE_BATCH:
+        status = codekem_secret_key_decapsulate_batch(f->secret_key, count, (void *)out, secret,
+                                                      secret_len = count * SS, f->batch,
+                                                      count * e->ct_len);
         break;
     case KEYS_NEW:
         NEW_AND_FREE(keys, f->identity, s->identity_len);
@@ -252,6 +268,9 @@ void heap_is_wiped(void) {
         CHECK(!freed_with(&f, FROM_SEED, key));
         CHECK(!freed_with(&f, SECRET_KEY_NEW, f.e.sk + f.e.sk_len - 32));
         CHECK(!freed_with(&f, DECAPSULATE, f.e.sk + f.e.sk_len - 32));
+        CHECK(!freed_with(&f, DECAPSULATE_BATCH, f.e.ss));
+        /* The first secret is unknown before the call, but in place before anything is freed. */
+        CHECK(!freed_with(&f, ENCAPSULATE_BATCH, f.secret));
         CHECK(!freed_with(&f, SEAL, f.message) && !freed_with(&f, OPEN, f.message));
         x_wing_secrets(x_wing, f.identity, f.e.s->identity_len);
         for (int i = 0; i < X_WING_SECRETS; i++) {

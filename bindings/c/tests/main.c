@@ -4,6 +4,10 @@
 
 const char *const SMALL[FAMILIES] = {"hqc-1", "bike-1", "mceliece348864f"};
 
+size_t batch_count(const codekem_scheme *s) {
+    return strstr(s->name, "hqc") ? 25 : strstr(s->name, "bike") ? 2 : MAX_BATCH;
+}
+
 void fail(const char *file, int line, const char *condition) {
     fprintf(stderr, "%s:%d: false: %s\nlast error: %s\n", file, line, condition,
             codekem_last_error());
@@ -116,6 +120,7 @@ int main(void) {
         TEST(known_answers),
         TEST(frozen_messages),
         TEST(nist_interface),
+        TEST(batches),
         TEST(sealing),
         TEST(shared_handles),
         TEST(alignment),
@@ -125,6 +130,7 @@ int main(void) {
         TEST(each_allocation_may_fail),
         TEST(bad_kem_arguments),
         TEST(bad_sealing_arguments),
+        TEST(bad_batch_arguments),
         TEST(bad_contents),
         TEST(panic_guard),
     };

@@ -86,17 +86,21 @@ static struct {
     codekem_secret_key *secret_key;
     codekem_keys *keys;
     uint8_t identity[64], x_wing[X_WING_SECRETS][32], sealed[8192];
+    uint8_t cts[1 << 17], secrets[MAX_BATCH * SS];
+    codekem_status statuses[MAX_BATCH];
     size_t sealed_len, len;
     int step;
     /* The step's secret, of at least 32 bytes. */
     const uint8_t *secret;
 } state;
 
-enum { PLANTED, STEPS = 14 };
+enum { PLANTED, STEPS = 18 };
 
 static void take_step(void) {
     exchange *e = &state.e;
     size_t identity_len = e->s->identity_len;
+    /* A batch's last operation is done with the others in even steps, and alone in odd ones. */
+    size_t count = batch_count(e->s) - (state.step % 2 == 0);
     const uint8_t *seed = state.identity + identity_len - 32;
     /* Every family's secret key ends in a seed or a rejection secret. */
     const uint8_t *key = e->sk + e->sk_len - 32;
@@ -146,6 +150,19 @@ static void take_step(void) {
         break;
     case 13:
         OK(codekem_keys_new(&state.keys, state.identity, identity_len));
+        break;
+    case 14:
+    case 15:
+        OK(codekem_public_key_encapsulate_batch(state.public_key, count, state.cts,
+                                                count * e->ct_len, state.secrets, count * SS));
+        state.secret = state.secrets + (count - 1) * SS;
+        break;
+    case 16:
+    case 17:
+        OK(codekem_secret_key_decapsulate_batch(state.secret_key, count, state.statuses,
+                                                state.secrets, count * SS, state.cts,
+                                                count * e->ct_len));
+        state.secret = state.secrets + (count - 1) * SS;
         break;
     }
 }

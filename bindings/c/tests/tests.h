@@ -12,11 +12,14 @@
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 #define OK(call) CHECK((call) == CODEKEM_OK)
 
-enum { SS = 32, STACK_LEN = 128 << 10, FILLER = 0xa5, X_WING_SECRETS = 4 };
+enum { SS = 32, MAX_BATCH = 257, STACK_LEN = 128 << 10, FILLER = 0xa5, X_WING_SECRETS = 4 };
 
 /* One scheme of each family. */
 #define FAMILIES 3
 extern const char *const SMALL[FAMILIES];
+
+/* A size of batch that the scheme does together, but for one. BIKE does none together. */
+size_t batch_count(const codekem_scheme *s);
 
 /* A key pair, and a ciphertext with its secret. */
 typedef struct {
@@ -49,6 +52,7 @@ void known_answers(void);
 void frozen_messages(void);
 void table(void);
 void nist_interface(void);
+void batches(void);
 void sealing(void);
 void shared_handles(void);
 void alignment(void);
@@ -56,6 +60,7 @@ void overlap(void);
 void stack_is_wiped(void);
 void bad_kem_arguments(void);
 void bad_sealing_arguments(void);
+void bad_batch_arguments(void);
 void bad_contents(void);
 void panic_guard(void);
 
