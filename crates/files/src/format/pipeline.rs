@@ -12,7 +12,7 @@ use crate::{Error, Result};
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IoSlice, Read, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::{iter, panic, thread};
+use std::{iter, mem, panic, thread};
 
 /// Writing is serial and takes about half the time, so more workers would only wait.
 const MAX_WORKERS: usize = 4;
@@ -78,7 +78,7 @@ impl<R, W, T> Pipeline<R, W, T> {
 impl<R: Read, W: Write, T: Fn(&mut Chunk, &mut WipedBytes) -> Result<()>> Pipeline<R, W, T> {
     /// Takes steps until there is an outcome, or it has done `enough`.
     fn work_until(&self, enough: impl Fn(&Board<R, W>) -> bool) {
-        let _on_panic = StopsOthers(self);
+        let on_panic = StopsOthers(self);
         let mut spare = WipedBytes::default();
         let mut board = self.board();
         while board.outcome.is_none() && !enough(&board) {
@@ -90,6 +90,7 @@ impl<R: Read, W: Write, T: Fn(&mut Chunk, &mut WipedBytes) -> Result<()>> Pipeli
             board = self.take(step, &mut spare);
             self.has_changed.notify_all();
         }
+        mem::forget(on_panic);
     }
 
     /// Does a step's work, and only then locks the board, to put back what the step held.
@@ -120,15 +121,13 @@ impl<R: Read, W: Write, T: Fn(&mut Chunk, &mut WipedBytes) -> Result<()>> Pipeli
     }
 }
 
-/// If its worker panics, ends the stream, since the others would wait for that worker's batch.
+/// Is dropped only by a panic, and ends the stream, since others would wait for the lost batch.
 struct StopsOthers<'a, R, W, T>(&'a Pipeline<R, W, T>);
 
 impl<R, W, T> Drop for StopsOthers<'_, R, W, T> {
     fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.board().outcome = Some(Err(Error::Stopped));
-            self.0.has_changed.notify_all();
-        }
+        self.0.board().outcome = Some(Err(Error::Stopped));
+        self.0.has_changed.notify_all();
     }
 }
 
