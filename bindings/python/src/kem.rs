@@ -39,6 +39,18 @@ fn piece_len(scheme: Scheme) -> usize {
     if scheme.least_batch().is_some() { 256 } else { 16 }
 }
 
+/// Refuses a batch whose results would not fit, rather than run until the process is killed.
+fn check_room(scheme: Scheme, count: usize) -> PyResult<()> {
+    /// Roughly, a secret and the objects around it and its ciphertext.
+    const OVERHEAD: usize = 256;
+    /// Asking the system costs as much as a few operations.
+    const SMALL: u64 = 16 << 20;
+    match (count as u64).saturating_mul((scheme.ciphertext_len() + OVERHEAD) as u64) {
+        ..SMALL => Ok(()),
+        len => require_memory(len, "this batch").map_err(|error| files(error, false)),
+    }
+}
+
 #[pyclass(frozen, module = "codekem._native")]
 pub struct PublicKey(Arc<kem::PublicKey<'static>>);
 
@@ -69,11 +81,7 @@ impl PublicKey {
     /// A list of such pairs.
     fn encapsulate_batch<'py>(&self, count: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         let (py, scheme, count) = (count.py(), self.0.scheme(), named::<usize>("count", count)?);
-        // Asking the system costs as much as a few operations.
-        const SMALL: u64 = 16 << 20;
-        if let len @ SMALL.. = (count as u64).saturating_mul(scheme.ciphertext_len() as u64) {
-            require_memory(len, "this batch").map_err(|error| files(error, false))?;
-        }
+        check_room(scheme, count)?;
         let (results, piece_len) = (PyList::empty(py), piece_len(scheme));
         while results.len() < count {
             let len = piece_len.min(count - results.len());
