@@ -13,7 +13,6 @@
 //! These bytes name neither their scheme nor its revision, and nothing backs the KEM up if it
 //! falls. To store keys or encrypt messages, prefer [`Identity`](crate::Identity).
 
-#[cfg(feature = "alloc")]
 mod batch;
 #[cfg(feature = "alloc")]
 mod derive;
