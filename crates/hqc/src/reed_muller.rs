@@ -47,21 +47,15 @@ const GENERATOR: [Block; 8] = {
 pub fn add_words<L: Lanes>(l: L, symbols: &[u8], codeword: &mut [u8]) {
     let (words, _) = codeword.as_chunks_mut::<WORD_LEN>();
     kernel!(l, {
-        // A block holds the words of two symbols.
-        let copies = words.len() / symbols.len();
-        for (pair, words) in symbols.chunks(2).zip(words.chunks_mut(2 * copies)) {
-            let both = l.load_halves(&[pair[0]; _], &[pair[pair.len() - 1]; _]);
-            let mut sum = l.zero();
+        for (&symbol, copies) in symbols.iter().zip(words.chunks_mut(words.len() / symbols.len())) {
+            // `opaque` keeps the optimiser from turning the masks into branches.
+            let (symbol, mut word) = (l.splat32(symbol.into()).opaque(), l.zero());
             for bit in 0..8 {
-                // `opaque` keeps the optimiser from turning the mask into a branch.
-                sum ^= both.shl(7 - bit).spread_tops8().opaque() & l.load(&GENERATOR[bit]);
+                word ^= symbol.spread_bit(bit).opaque() & l.load(&GENERATOR[bit]);
             }
-            for (word, copies) in
-                sum.block().as_chunks::<WORD_LEN>().0.iter().zip(words.chunks_mut(copies))
-            {
-                for copy in copies {
-                    *copy = core::array::from_fn(|i| copy[i] ^ word[i]);
-                }
+            let word = word.block();
+            for copy in copies {
+                *copy = core::array::from_fn(|i| copy[i] ^ word[i]);
             }
         }
     })

@@ -32,9 +32,6 @@ const COLUMNS: [Block; TILE] = {
     blocks
 };
 
-/// From its byte `SLOTS - 1 - k` on, this fills the slots after slot k.
-const LATER: [u8; 2 * SLOTS] = bytemuck::must_cast([[0; SLOTS], [0xffu8; SLOTS]]);
-
 /// A group, described for all tiles. Each vector of slots has the same ones in both halves.
 #[derive(Clone, Copy)]
 struct Group<V> {
@@ -54,32 +51,34 @@ pub fn set_bits<L: Lanes>(l: L, positions: &[u32], blocks: &mut [Block]) {
     assert!(rest.is_empty() && tiles.len() <= 256);
     tiles.as_flattened_mut().fill(Block::ZERO);
     for positions in positions.chunks(MAX_GROUPS * GROUP) {
-        // The tile, column and bit of each slot. An empty slot has no bit.
-        let mut fields = [[[0; SLOTS]; 3]; MAX_GROUPS];
-        for (positions, [tiles, columns, bits]) in positions.chunks(GROUP).zip(&mut fields) {
-            for (slot, &position) in (1..SLOTS).zip(positions) {
-                [columns[slot], tiles[slot], ..] = (position >> 3).to_le_bytes();
-                bits[slot] = position as u8 & 7 | 8;
-            }
-        }
-        let fields = &fields[..positions.len().div_ceil(GROUP)];
         kernel!(l, {
+            // The tile, column and bit of each position, after one empty slot.
+            let [mut in_tiles, mut columns, mut bits] = [[0; 1 + MAX_GROUPS * GROUP]; 3];
+            for (i, &position) in (1..1 + MAX_GROUPS * GROUP).zip(positions) {
+                (in_tiles[i], columns[i]) = ((position >> 11) as u8, (position >> 3) as u8);
+                bits[i] = position as u8 & 7 | 8;
+            }
+            let count = positions.len().div_ceil(GROUP);
             let mut groups = [Group {
                 last_slots: [l.zero(); _],
                 earlier: [l.zero(); _],
                 tiles: l.zero(),
                 bits: l.zero(),
             }; MAX_GROUPS];
-            for (group, fields) in groups.iter_mut().zip(fields) {
+            for (i, group) in groups[..count].iter_mut().enumerate() {
+                let fields =
+                    [&in_tiles, &columns, &bits].map(|field| &field[i * GROUP..].as_chunks().0[0]);
                 *group = describe(l, fields);
             }
-            add_groups(l, &groups[..fields.len()], tiles);
+            add_groups(l, &groups[..count], tiles);
         })
     }
 }
 
+/// Takes the fields of each slot, and ignores those of slot 0. A bit is its number plus 8, or 0 for
+/// none.
 #[inline(always)]
-fn describe<L: Lanes>(l: L, [tiles, columns, bits]: &[[u8; SLOTS]; 3]) -> Group<L::V> {
+fn describe<L: Lanes>(l: L, [tiles, columns, bits]: [&[u8; SLOTS]; 3]) -> Group<L::V> {
     const BITS: [u8; SLOTS] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
     let (mut last_slots, mut previous) = ([l.zero(); TILE], l.zero());
     for slot in 1..SLOTS {
@@ -87,8 +86,7 @@ fn describe<L: Lanes>(l: L, [tiles, columns, bits]: &[[u8; SLOTS]; 3]) -> Group<
         for i in 0..TILE {
             last_slots[i] = column.eq8(l.load(&COLUMNS[i])).select(number, last_slots[i]);
         }
-        let is_later = twice(l, &LATER[SLOTS - 1 - slot..].as_chunks().0[0]);
-        previous = (column.eq8(twice(l, columns)) & is_later).select(number, previous);
+        previous = (column.eq8(twice(l, columns)) & later_than(l, slot)).select(number, previous);
     }
     let mut earlier = [previous; 4];
     for i in 1..4 {
@@ -98,7 +96,7 @@ fn describe<L: Lanes>(l: L, [tiles, columns, bits]: &[[u8; SLOTS]; 3]) -> Group<
         last_slots,
         earlier,
         tiles: twice(l, tiles),
-        bits: twice(l, &BITS).shuffle8(twice(l, bits)),
+        bits: twice(l, &BITS).shuffle8(twice(l, bits)) & later_than(l, 0),
     }
 }
 
@@ -126,6 +124,13 @@ fn add_groups<L: Lanes>(l: L, groups: &[Group<L::V>], tiles: &mut [[Block; TILE]
             l.store_all(tile, &sums);
         }
     }
+}
+
+/// Fills the slots after this one.
+#[inline(always)]
+fn later_than<L: Lanes>(l: L, slot: usize) -> L::V {
+    const EDGE: [u8; 2 * SLOTS] = bytemuck::must_cast([[0; SLOTS], [0xffu8; SLOTS]]);
+    twice(l, &EDGE[SLOTS - 1 - slot..].as_chunks().0[0])
 }
 
 #[inline(always)]

@@ -38,9 +38,9 @@ pub const fn spare_blocks(words: usize, width: usize) -> usize {
         return 4 * words * width + side_by_side::spare_blocks(words, width);
     }
     let n = words.div_ceil(4);
-    let (rows, centre) = (4 * n * (width - 1), 4 * n.div_ceil(4));
-    let groups = 4 * n + side_by_side::spare_blocks(n, width);
-    width - 1 + rows + centre + max(groups, spare_blocks(n, width))
+    let (rows, centre, products) = (4 * n * (width - 1), 4 * n.div_ceil(4), 4 * n);
+    let inner = max(side_by_side::spare_blocks(n, width), spare_blocks(n, width));
+    width - 1 + rows + centre + products + inner
 }
 
 /// Writes the product of `a` and `b`, whose last block is zero after the first `words` of all.
@@ -58,24 +58,24 @@ pub fn multiply<C: Carryless>(
     let (l, n) = (unit.lanes(), a.len());
     let misalignment = spare.as_ptr().addr() / size_of::<Block>() % width::<C>();
     let mut take = |blocks| spare.split_off_mut(..blocks).expect("the caller gives enough");
-    // Rows of one block borrow the place of the product. Those of two are aligned to their size.
-    let rows = match width::<C>() {
-        1 => &mut out[..2 * n],
-        _ => &mut take(misalignment + 4 * n)[misalignment..],
+    let (products, rows) = match width::<C>() {
+        // Rows of singles borrow the place of the product, and rows of pairs that of the singles'.
+        1 => (take(4 * n), &mut out[..2 * n]),
+        // A row has both groups, and is aligned to its size.
+        _ => (&mut take(misalignment + 4 * n)[misalignment..], take(4 * n)),
     };
     let (a_rows, b_rows) = rows.split_at_mut(n * width::<C>());
     let [centre, a_centre, b_centre] = [2, 1, 1].map(|count| take(count * n.div_ceil(4)));
-    gather::<C>(l, a_rows, a_centre, a);
-    gather::<C>(l, b_rows, b_centre, b);
-    multiply(unit, n, centre, a_centre, b_centre, spare);
+    let (first_half, second_half) = products.split_at_mut(2 * n);
+    let (a_pairs, b_pairs) = first_half.split_at_mut(n);
+    gather::<C>(l, a_rows, a_pairs, a_centre, a);
+    gather::<C>(l, b_rows, b_pairs, b_centre, b);
 
-    let (products, spare) = spare.split_at_mut(4 * n);
-    for (group, products) in products.chunks_mut(2 * n * width::<C>()).enumerate() {
-        if group > 0 {
-            make_pairs(l, a_rows, b_rows);
-        }
-        side_by_side::multiply(unit, products, a_rows, b_rows, spare);
+    multiply(unit, n, centre, a_centre, b_centre, spare);
+    if width::<C>() == 1 {
+        side_by_side::multiply(unit, second_half, a_pairs, b_pairs, spare);
     }
+    side_by_side::multiply(unit, products, a_rows, b_rows, spare);
     scatter::<C>(l, &mut out[..2 * n], products, centre);
 }
 
@@ -85,13 +85,21 @@ fn block_starts(n: usize) -> impl Iterator<Item = usize> {
     (0..n.div_ceil(4)).map(move |i| (4 * i).min(n - 4))
 }
 
-/// Writes the singles of a factor, the pairs too if a row has room, and the centre.
-fn gather<C: Carryless>(l: C::L, rows: &mut [Block], centre: &mut [Block], factor: &[Block]) {
+/// Writes the singles of a factor, its pairs and its centre. Pairs go into `rows` if those have room.
+fn gather<C: Carryless>(
+    l: C::L,
+    rows: &mut [Block],
+    pairs: &mut [Block],
+    centre: &mut [Block],
+    factor: &[Block],
+) {
     kernel!(l, {
-        let (n, words): (_, &[Word]) = (factor.len(), bytemuck::cast_slice(factor));
+        let (n, width) = (factor.len(), width::<C>());
+        let words: &[Word] = bytemuck::cast_slice(factor);
         let quarters = [0, 1, 2, 3].map(|i| &words[i * n..][..n]);
         centre[centre.len() - 1] = Block::ZERO;
         let centre = &mut bytemuck::cast_slice_mut(centre)[..n];
+        let (rows, pairs) = (&mut rows[..n * width], &mut pairs[..n]);
         for start in block_starts(n) {
             let mut parts = [l.zero(); 4];
             for i in 0..4 {
@@ -99,27 +107,13 @@ fn gather<C: Carryless>(l: C::L, rows: &mut [Block], centre: &mut [Block], facto
             }
             store(centre, start, parts[0] ^ parts[1] ^ parts[2] ^ parts[3]);
             transpose_words(&mut parts);
-            let rows = &mut rows[start * width::<C>()..][..4 * width::<C>()];
-            for i in 0..4 {
-                rows[i * width::<C>()] = parts[i].block();
-                if width::<C>() == 2 {
-                    rows[2 * i + 1] = pairs(parts[i]).block();
-                }
+            let (rows, pairs) =
+                (&mut rows[start * width..(start + 4) * width], &mut pairs[start..start + 4]);
+            for (i, singles) in parts.into_iter().enumerate() {
+                rows[i * width] = singles.block();
+                let place = if width == 1 { &mut pairs[i] } else { &mut rows[i * width + 1] };
+                *place = (singles ^ singles.arrange(PARTNERS)).block();
             }
-        }
-    })
-}
-
-#[inline(always)]
-fn pairs<V: Vector>(singles: V) -> V {
-    singles ^ singles.arrange(PARTNERS)
-}
-
-/// Turns rows of singles into rows of pairs.
-fn make_pairs<L: Lanes>(l: L, a_rows: &mut [Block], b_rows: &mut [Block]) {
-    kernel!(l, {
-        for (a, b) in a_rows.iter_mut().zip(b_rows) {
-            (*a, *b) = (pairs(l.load(a)).block(), pairs(l.load(b)).block());
         }
     })
 }
