@@ -1,4 +1,4 @@
-//! Tracing an operation with different secrets, under either tracer.
+//! Tracing an operation with different secrets, under any tracer.
 
 use crate::planted::Leak;
 use crate::tracer::{Trace, Watch, trace};
@@ -18,6 +18,13 @@ pub fn find_planted(watch: Watch, (name, leak): (&str, Leak)) -> Result<()> {
     );
     println!("trace: found the planted {name}");
     Ok(())
+}
+
+/// Rejections are public, so stepping through key generation needs two seeds whose keys are made
+/// without one. These serve the sample of paths.
+pub fn first_draw_seeds(scheme: Scheme) -> [Vec<u8>; 2] {
+    let bytes = if scheme.name() == "hqc-1" { [3, 5] } else { [1, 2] };
+    bytes.map(|byte| vec![byte; scheme.seed_len()])
 }
 
 /// Makes and prepares two keys.
@@ -63,6 +70,42 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
         traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
     }
     judge(&subject(scheme, "decap"), watch, &traces)
+}
+
+/// Encapsulates and decapsulates the smallest batch, if the scheme has code for batches.
+#[cfg(target_arch = "x86_64")]
+pub fn check_batch(scheme: Scheme, watch: Watch) -> Result<()> {
+    let Some(count) = scheme.least_batch() else { return Ok(()) };
+    let (public_key, secret_key) = kem::from_seed(scheme, &vec![1; scheme.seed_len()])?;
+    let randomness = [1, 2].map(first_try_randomness);
+    let randomness = randomness.map(|bytes| repeat_first_draws(&public_key, &bytes, count));
+    compare(&subject(scheme, "encap batch"), watch, &randomness, &mut |bytes| {
+        black_box(public_key.encapsulate_batch(count, &mut replay(bytes)).is_ok());
+    })?;
+
+    // Two valid batches, and one with every other ciphertext damaged.
+    let (rng, len) = (&mut StdRng::seed_from_u64(3), scheme.ciphertext_len());
+    let mut batches = Vec::new();
+    for _ in 0..3 {
+        let sent = public_key.encapsulate_batch(count, rng)?;
+        batches.push(Vec::from_iter(sent.into_iter().flat_map(|(ciphertext, _)| ciphertext)));
+    }
+    batches[2].iter_mut().step_by(2 * len).for_each(|byte| *byte ^= 1);
+    let key = secret_key.prepare();
+    compare(&subject(scheme, "decap batch"), watch, &batches, &mut |bytes| {
+        black_box(key.decapsulate_batch(&Vec::from_iter(bytes.chunks(len))));
+    })
+}
+
+/// As much of `bytes` as one encapsulation draws, `count` times over.
+#[cfg(target_arch = "x86_64")]
+fn repeat_first_draws(key: &kem::PublicKey, bytes: &[u8], count: usize) -> Vec<u8> {
+    let mut drawn = 0;
+    let _ = key.encapsulate(&mut FromFn(|out: &mut [u8]| {
+        out.copy_from_slice(&bytes[drawn..][..out.len()]);
+        drawn += out.len();
+    }));
+    bytes[..drawn].repeat(count)
 }
 
 fn subject(scheme: Scheme, operation: &str) -> String {

@@ -3,18 +3,12 @@
 
 #![allow(unsafe_code)]
 
+use crate::xsave::{self, HIGH_HALVES, IN_USE, LOW_HALVES};
 use anyhow::Result;
 use codekem_arch::Backend;
 use iced_x86::{Instruction, Mnemonic, OpKind, Register};
-use nix::errno::Errno;
-use nix::libc;
 use nix::unistd::Pid;
 
-/// The register set that is an XSAVE area, and offsets in its standard format.
-const XSTATE: usize = 0x202;
-const LOW_HALVES: usize = 160;
-const IN_USE: usize = 512;
-const HIGH_HALVES: usize = 576;
 const BOTH_HALVES_IN_USE: u8 = 0b110;
 
 /// The back end with VPCLMULQDQ. If the processor lacks that, it runs only under the tracer.
@@ -30,8 +24,7 @@ pub fn is_wide_product(instruction: &Instruction) -> bool {
 /// Does what the instruction would to the stopped process. `in_memory` is its second source, unless
 /// that is a register.
 pub fn wide_product(pid: Pid, instruction: &Instruction, in_memory: [u8; 32]) -> Result<()> {
-    let mut area = vec![0; 1 << 14];
-    transfer(libc::PTRACE_GETREGSET, pid, &mut area)?;
+    let mut area = xsave::read(pid)?;
     for (start, in_memory) in [LOW_HALVES, HIGH_HALVES].into_iter().zip(in_memory.chunks(16)) {
         let half = |register: Register| start + 16 * register.number()..;
         let second = match instruction.op2_kind() {
@@ -48,14 +41,5 @@ pub fn wide_product(pid: Pid, instruction: &Instruction, in_memory: [u8; 32]) ->
         area[half(instruction.op0_register())][..16].copy_from_slice(&product.to_le_bytes());
     }
     area[IN_USE] |= BOTH_HALVES_IN_USE;
-    transfer(libc::PTRACE_SETREGSET, pid, &mut area)
-}
-
-/// Reads or writes the XSAVE area, and cuts `area` to its length.
-fn transfer(request: libc::c_uint, pid: Pid, area: &mut Vec<u8>) -> Result<()> {
-    let mut vector = libc::iovec { iov_base: area.as_mut_ptr().cast(), iov_len: area.len() };
-    // SAFETY: the kernel stays within the bytes that `vector` describes.
-    Errno::result(unsafe { libc::ptrace(request, pid.as_raw(), XSTATE, &raw mut vector) })?;
-    area.truncate(vector.iov_len);
-    Ok(())
+    xsave::write(pid, area)
 }

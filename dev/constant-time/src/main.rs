@@ -6,17 +6,29 @@
 //!
 //! Both take a sample of the table of schemes, and with `--long` more of it. On AArch64 there is only
 //! the sample of `trace`, and it runs under QEMU.
+//!
+//! `bochs` is for the AVX-512 back ends on a machine that lacks them, and runs under `codekem-bochs`.
 
+#[cfg(target_arch = "x86_64")]
+mod arena;
+#[cfg(target_arch = "x86_64")]
+mod bochs;
 mod compare;
 #[cfg(target_arch = "x86_64")]
 mod emulate;
+#[cfg(target_arch = "x86_64")]
+mod observe;
 mod planted;
+#[cfg(target_arch = "x86_64")]
+mod products;
 #[cfg(target_arch = "x86_64")]
 mod taint;
 #[cfg_attr(target_arch = "aarch64", path = "aarch64/trace.rs")]
 mod trace;
 #[cfg_attr(target_arch = "aarch64", path = "aarch64/tracer.rs")]
 mod tracer;
+#[cfg(target_arch = "x86_64")]
+mod xsave;
 
 use anyhow::{Result, bail};
 
@@ -37,6 +49,10 @@ fn main() -> Result<()> {
             taint::check(!form.is_empty())
         }
         #[cfg(target_arch = "x86_64")]
+        ["bochs", backend, ref form @ ..] if matches!(form, [] | ["--long"]) => {
+            bochs::check(backend, !form.is_empty())
+        }
+        #[cfg(target_arch = "x86_64")]
         ["tainted", "planted", leak] => taint::run_planted(leak),
         #[cfg(target_arch = "x86_64")]
         ["tainted", backend, scheme] => {
@@ -45,6 +61,6 @@ fn main() -> Result<()> {
             backend.context("Valgrind hides that back end")?.choose();
             taint::run(scheme.parse()?)
         }
-        _ => bail!("usage: codekem-constant-time taint|trace [--long]"),
+        _ => bail!("usage: codekem-constant-time taint | trace | bochs BACK_END [--long]"),
     }
 }

@@ -16,6 +16,11 @@ use std::sync::Mutex;
 /// Valgrind's exit status when it finds a leak.
 const LEAK: i32 = 77;
 
+/// Valgrind hides VPCLMULQDQ and AVX-512. The trace covers the back ends that have them.
+pub fn can_run(backend: Backend) -> bool {
+    ["portable", "avx2"].contains(&backend.name())
+}
+
 /// What to check on a back end. The slowest schemes, with the largest keys, are first.
 fn schemes(backend: Backend, is_long: bool) -> Vec<&'static str> {
     let sample = match (is_long, backend) {
@@ -37,12 +42,9 @@ pub fn check(is_long: bool) -> Result<()> {
         );
         println!("taint: found the planted {name}");
     }
-    // Valgrind cannot run VPCLMULQDQ. The trace covers it.
-    let jobs = Backend::available()
-        .filter(|backend| !matches!(backend, Backend::Vpclmul(..)))
-        .flat_map(|backend| {
-            schemes(backend, is_long).into_iter().map(move |scheme| (backend.name(), scheme))
-        });
+    let jobs = Backend::available().filter(|&backend| can_run(backend)).flat_map(|backend| {
+        schemes(backend, is_long).into_iter().map(move |scheme| (backend.name(), scheme))
+    });
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().ok()?.next();
     let work = || {

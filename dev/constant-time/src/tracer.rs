@@ -2,11 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use crate::emulate;
+use crate::observe::{Processor, divides};
+use crate::{arena, bochs, emulate, xsave};
 use anyhow::{Context, Result, bail};
-use iced_x86::{
-    Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic, OpKind, Register,
-};
+use iced_x86::{Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic};
 use nix::libc::user_regs_struct as Registers;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::{
@@ -15,7 +14,7 @@ use nix::sys::{
 };
 use nix::unistd::{ForkResult, Pid, fork};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hasher};
 use std::os::unix::fs::FileExt;
 
 /// Which instructions to look at.
@@ -27,12 +26,14 @@ pub enum Watch {
     Emulating,
     /// Only this program's divisions. The rest runs at full speed.
     Divisions,
+    /// All of them, under Bochs, where the program steps itself.
+    InBochs,
 }
 
 impl Watch {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Everything => "instructions",
+            Self::Everything | Self::InBochs => "instructions",
             Self::Emulating => "instructions, some of them emulated,",
             Self::Divisions => "divisions",
         }
@@ -44,12 +45,11 @@ impl Watch {
     }
 }
 
-/// How many instructions were watched, and a digest of where each lay, of every address that it
-/// used, and of its operands if it divides.
+/// How many instructions were watched, and a digest of all that their timing can depend on.
 #[derive(Debug, PartialEq)]
 pub struct Trace {
     pub instructions: u64,
-    digest: u64,
+    pub digest: u64,
 }
 
 struct Tracee {
@@ -63,14 +63,19 @@ struct Tracee {
 
 /// Traces `work`. Two traces can be equal only if their inputs lie at the same addresses.
 pub fn trace(watch: Watch, work: &mut dyn FnMut()) -> Result<Trace> {
+    if watch == Watch::InBochs {
+        return bochs::step::trace(work);
+    }
     // SAFETY: this program has one thread when it traces.
     let pid = match unsafe { fork() }? {
         ForkResult::Parent { child } => child,
         ForkResult::Child => {
             let _ = ptrace::traceme();
-            stop_here();
-            work();
-            stop_here();
+            arena::lend(|| {
+                stop_here();
+                work();
+                stop_here();
+            });
             std::process::abort()
         }
     };
@@ -123,10 +128,6 @@ fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
     Ok(Trace { instructions, digest: tracee.digest.finish() })
 }
 
-fn divides(instruction: &Instruction) -> bool {
-    matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv)
-}
-
 impl Tracee {
     /// The address and first byte of every division in this program's own code.
     fn divisions(&self) -> Result<HashMap<u64, u8>> {
@@ -150,46 +151,29 @@ impl Tracee {
 
     /// Records the next instruction, and runs it.
     fn step(&mut self) -> Result<Mnemonic> {
-        let registers = ptrace::getregs(self.pid)?;
-        let instruction = *self.decoded.entry(registers.rip).or_insert_with(|| {
+        let r = ptrace::getregs(self.pid)?;
+        let instruction = *self.decoded.entry(r.rip).or_insert_with(|| {
             let mut bytes = [0; 15];
-            let _ = self.memory.read_at(&mut bytes, registers.rip);
-            Decoder::with_ip(64, &bytes, registers.rip, DecoderOptions::NONE).decode()
+            let _ = self.memory.read_at(&mut bytes, r.rip);
+            Decoder::with_ip(64, &bytes, r.rip, DecoderOptions::NONE).decode()
         });
-        registers.rip.hash(&mut self.digest);
-        let mut operand = None;
-        for access in self.info.info(&instruction).used_memory() {
-            let address = access.virtual_address(0, |register, _, _| value(&registers, register));
-            let address = address.context("a vector of addresses cannot be traced")?;
-            address.hash(&mut self.digest);
-            operand = Some(address);
-            if divides(&instruction) {
-                let divisor = &mut [0; 8][..access.memory_size().size()];
-                self.memory.read_exact_at(divisor, address)?;
-                divisor.hash(&mut self.digest);
-            }
-        }
-        if divides(&instruction) {
-            let (size, divisor) = match instruction.op0_kind() {
-                OpKind::Register => (
-                    instruction.op0_register().size(),
-                    value(&registers, instruction.op0_register()),
-                ),
-                _ => (instruction.memory_size().size(), None),
-            };
-            let dividend = match size {
-                1 => [registers.rax & 0xffff, 0],
-                _ => [registers.rax, registers.rdx].map(|half| half << (64 - 8 * size)),
-            };
-            (dividend, divisor).hash(&mut self.digest);
-        }
+        let processor = Processor {
+            general: [
+                r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8, r.r9, r.r10, r.r11,
+                r.r12, r.r13, r.r14, r.r15,
+            ],
+            fs_base: r.fs_base,
+            vectors: &|| xsave::read(self.pid),
+            memory: &|bytes, address| Ok(self.memory.read_exact_at(bytes, address)?),
+        };
+        let operand = processor.observe(&instruction, &mut self.info, &mut self.digest)?;
         if self.watch == Watch::Emulating && emulate::is_wide_product(&instruction) {
             let mut source = [0; 32];
             if let Some(address) = operand {
                 self.memory.read_exact_at(&mut source, address)?;
             }
             emulate::wide_product(self.pid, &instruction, source)?;
-            ptrace::setregs(self.pid, Registers { rip: instruction.next_ip(), ..registers })?;
+            ptrace::setregs(self.pid, Registers { rip: instruction.next_ip(), ..r })?;
         } else {
             ptrace::step(self.pid, None)?;
             self.wait()?;
@@ -203,18 +187,4 @@ impl Tracee {
             other => bail!("the traced process ended: {other:?}"),
         }
     }
-}
-
-/// The contents of a general register, or the base of a segment.
-fn value(r: &Registers, register: Register) -> Option<u64> {
-    if register.is_segment_register() {
-        return Some(if register == Register::FS { r.fs_base } else { 0 });
-    }
-    let all = [
-        r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8, r.r9, r.r10, r.r11, r.r12,
-        r.r13, r.r14, r.r15,
-    ];
-    register
-        .is_gpr()
-        .then(|| all[register.full_register().number()] & !0 >> (64 - 8 * register.size()))
 }

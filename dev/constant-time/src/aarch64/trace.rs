@@ -1,6 +1,6 @@
 //! Different secrets must give the same instructions and addresses, on every AArch64 back end.
 
-use crate::compare::{check_exchange, check_keygen, find_planted};
+use crate::compare::{check_exchange, check_keygen, find_planted, first_draw_seeds};
 use crate::planted;
 use crate::tracer::Watch;
 use anyhow::Result;
@@ -8,12 +8,6 @@ use codekem::Scheme;
 use codekem::family::Sample;
 use codekem_arch::{Backend, Lanes, Vector, dispatch};
 use std::hint::black_box;
-
-/// Rejections are public, so a scheme needs two seeds whose keys are made without one.
-fn seeds(scheme: Scheme) -> [Vec<u8>; 2] {
-    let bytes = if scheme.name() == "hqc-1" { [3, 5] } else { [1, 2] };
-    bytes.map(|byte| vec![byte; scheme.seed_len()])
-}
 
 /// QEMU emulates vector loads apart from the others, so they get a leak of their own.
 const VECTOR_ADDRESS: (&str, planted::Leak) = ("address of a vector", |secret| {
@@ -29,7 +23,7 @@ pub fn check() -> Result<()> {
     for backend in Backend::available() {
         backend.choose();
         for scheme in Scheme::sample(Sample::Path) {
-            check_keygen(scheme, Watch::Everything, seeds(scheme))?;
+            check_keygen(scheme, Watch::Everything, first_draw_seeds(scheme))?;
             check_exchange(scheme, Watch::Everything)?;
         }
     }
