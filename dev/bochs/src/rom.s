@@ -89,8 +89,8 @@ ROM:
     on_call 231, .Lexit_group
     on_call 318, .Lgetrandom
     on_call 0x7ace, .Lset_step_handler
-    # poll, mprotect, munmap, brk (for which zero is a refusal), rt_sigaction and sigaltstack
-    .irp number, 7, 10, 11, 12, 13, 131
+    # poll, mprotect, munmap, brk (for which zero is a refusal), rt_sigaction, sigaltstack and futex
+    .irp number, 7, 10, 11, 12, 13, 131, 202
     on_call \number, .Lreturn_zero
     .endr
     mov $-38, %rax                      # ENOSYS

@@ -1,7 +1,7 @@
 //! Tracing an operation with different secrets, under any tracer.
 
 use crate::planted::Leak;
-use crate::tracer::{Trace, Watch, trace};
+use crate::tracer::{Trace, Watch, difference, trace};
 use anyhow::{Result, ensure};
 use codekem::Scheme;
 use codekem::kem::{self, Buffers};
@@ -49,9 +49,9 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
     let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
     let randomness = [1, 2].map(first_try_randomness);
     let mut ciphertext = vec![0; scheme.ciphertext_len()];
-    compare(&subject(scheme, "encap"), watch, &randomness, &mut |bytes| {
+    let encapsulation = compare(&subject(scheme, "encap"), watch, &randomness, &mut |bytes| {
         black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
-    })?;
+    });
 
     // Two valid ciphertexts, a damaged one, and one for another key. Loading is not traced.
     let rng = &mut StdRng::seed_from_u64(3);
@@ -69,7 +69,10 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
         ciphertext.copy_from_slice(input);
         traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
     }
-    judge(&subject(scheme, "decap"), watch, &traces)
+    match (encapsulation, judge(&subject(scheme, "decap"), watch, &traces)) {
+        (Err(first), Err(second)) => Err(second.context(first)),
+        (first, second) => first.and(second),
+    }
 }
 
 /// Encapsulates and decapsulates the smallest batch, if the scheme has code for batches.
@@ -131,7 +134,8 @@ pub fn compare(
 fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
     ensure!(
         traces.iter().all(|trace| *trace == traces[0]),
-        "{subject} depends on its secrets: {traces:?}"
+        "{subject} depends on its secrets: {}",
+        difference(traces)
     );
     println!(
         "trace: {subject}: the same {} {} for {} secrets",

@@ -13,6 +13,8 @@
 mod arena;
 #[cfg(target_arch = "x86_64")]
 mod bochs;
+#[cfg(target_arch = "x86_64")]
+mod code;
 mod compare;
 #[cfg(target_arch = "x86_64")]
 mod emulate;
@@ -49,8 +51,8 @@ fn main() -> Result<()> {
             taint::check(!form.is_empty())
         }
         #[cfg(target_arch = "x86_64")]
-        ["bochs", backend, ref form @ ..] if matches!(form, [] | ["--long"]) => {
-            bochs::check(backend, !form.is_empty())
+        ["bochs", backend, ref form @ ..] if form.len() < 2 => {
+            bochs::check(backend, form.first().copied())
         }
         #[cfg(target_arch = "x86_64")]
         ["tainted", "planted", leak] => taint::run_planted(leak),
@@ -61,6 +63,8 @@ fn main() -> Result<()> {
             backend.context("Valgrind hides that back end")?.choose();
             taint::run(scheme.parse()?)
         }
-        _ => bail!("usage: codekem-constant-time taint | trace | bochs BACK_END [--long]"),
+        _ => bail!(
+            "usage: codekem-constant-time taint|trace [--long] | bochs BACK_END [--long | SCHEME]"
+        ),
     }
 }

@@ -4,7 +4,15 @@
 use crate::xsave;
 use anyhow::{Context, Result, ensure};
 use iced_x86::{Instruction, InstructionInfoFactory, Mnemonic, OpKind, Register, UsedMemory};
-use std::hash::{Hash, Hasher};
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A digest of the instructions in their order, and one of each by itself, to say which leaks.
+#[derive(Default, PartialEq)]
+pub struct Digests {
+    pub all: u64,
+    pub by_address: BTreeMap<u64, u64>,
+}
 
 /// A processor that is about to run an instruction.
 pub struct Processor<'a> {
@@ -34,14 +42,15 @@ pub fn memory_mask(instruction: &Instruction) -> Option<Register> {
 }
 
 impl Processor<'_> {
-    /// Adds the instruction to `digest`. Gives the last address that it uses.
+    /// Adds the instruction to `digests`. Gives the last address that it uses.
     pub fn observe(
         &self,
         instruction: &Instruction,
         info: &mut InstructionInfoFactory,
-        digest: &mut impl Hasher,
+        digests: &mut Digests,
     ) -> Result<Option<u64>> {
         ensure!(!instruction.is_invalid(), "cannot decode the code at {:#x}", instruction.ip());
+        let digest = &mut DefaultHasher::new();
         instruction.ip().hash(digest);
         let mut last = None;
         for access in info.info(instruction).used_memory() {
@@ -55,6 +64,11 @@ impl Processor<'_> {
         }
         if divides(instruction) {
             self.division(instruction, last)?.hash(digest);
+        }
+        for sum in [&mut digests.all, digests.by_address.entry(instruction.ip()).or_default()] {
+            let mut digest = digest.clone();
+            sum.hash(&mut digest);
+            *sum = digest.finish();
         }
         Ok(last)
     }

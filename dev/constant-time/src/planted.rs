@@ -17,7 +17,7 @@ pub const ADDRESS: (&str, Leak) = ("address", |secret| {
 });
 
 #[cfg(target_arch = "x86_64")]
-pub use x86::{DIVISION, all};
+pub use x86::{DIVISION, OPMASKS, all};
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -54,6 +54,9 @@ mod x86 {
             "vmovd xmm1, eax", "vpslldq xmm1, xmm1, 12", "vperm2i128 ymm1, ymm1, ymm1, 8",
             "vpcmpeqd ymm2, ymm2, ymm2", "vpgatherdd ymm0, [rdi + 4 * ymm1], ymm2"),
     ];
+
+    /// How many of the leaks below are a load or a store under an opmask.
+    pub const OPMASKS: usize = 2;
 
     const AVX512: [(&str, Leak); 5] = [
         leak!("address of an AVX-512 operand": "vpternlogq zmm16, zmm17, [rdi + rax + 64], 0x96"),

@@ -5,7 +5,7 @@
 
 use crate::compare::{check_batch, check_exchange, check_keygen, find_planted};
 use crate::tracer::Watch;
-use crate::{emulate, planted, products, taint};
+use crate::{code, emulate, planted, products, taint};
 use anyhow::{Context, Result};
 use codekem::Scheme;
 use codekem::family::Sample;
@@ -13,6 +13,7 @@ use codekem::kem::from_seed;
 use codekem_arch::Backend;
 
 pub fn check(is_long: bool) -> Result<()> {
+    code::check_opmasks()?;
     planted::all().try_for_each(|leak| find_planted(Watch::Everything, leak))?;
     find_planted(Watch::Divisions, planted::DIVISION)?;
     check_products()?;

@@ -2,9 +2,9 @@
 
 #![allow(unsafe_code)]
 
-use crate::observe::{Processor, divides};
-use crate::{arena, bochs, emulate, xsave};
-use anyhow::{Context, Result, bail};
+use crate::observe::{Digests, Processor, divides};
+use crate::{arena, bochs, code, emulate, xsave};
+use anyhow::{Result, bail};
 use iced_x86::{Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic};
 use nix::libc::user_regs_struct as Registers;
 use nix::sys::signal::{Signal, kill};
@@ -14,7 +14,6 @@ use nix::sys::{
 };
 use nix::unistd::{ForkResult, Pid, fork};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::os::unix::fs::FileExt;
 
 /// Which instructions to look at.
@@ -45,11 +44,22 @@ impl Watch {
     }
 }
 
-/// How many instructions were watched, and a digest of all that their timing can depend on.
-#[derive(Debug, PartialEq)]
+/// How many instructions were watched, and digests of all that their timing can depend on.
+#[derive(PartialEq)]
 pub struct Trace {
     pub instructions: u64,
-    pub digest: u64,
+    pub digests: Digests,
+}
+
+/// Says how some traces differ, and where in the program's file.
+pub fn difference(traces: &[Trace]) -> String {
+    let counts = Vec::from_iter(traces.iter().map(|trace| trace.instructions));
+    let differs = |(at, sum): &(&u64, &u64)| {
+        traces.iter().any(|trace| trace.digests.by_address.get(at) != Some(sum))
+    };
+    let places = traces[0].digests.by_address.iter().filter(differs).take(20);
+    let offsets = places.map(|(at, _)| code::offset(*at));
+    format!("{counts:?} instructions, differing at the offsets {:x?}", Vec::from_iter(offsets))
 }
 
 struct Tracee {
@@ -58,7 +68,7 @@ struct Tracee {
     memory: std::fs::File,
     decoded: HashMap<u64, Instruction>,
     info: InstructionInfoFactory,
-    digest: DefaultHasher,
+    digests: Digests,
 }
 
 /// Traces `work`. Two traces can be equal only if their inputs lie at the same addresses.
@@ -100,7 +110,7 @@ fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
         memory,
         decoded: HashMap::new(),
         info: InstructionInfoFactory::new(),
-        digest: DefaultHasher::new(),
+        digests: Digests::default(),
     };
     let breakpoints = if watch == Watch::Divisions { tracee.divisions()? } else { HashMap::new() };
     for &address in breakpoints.keys() {
@@ -125,28 +135,19 @@ fn follow(pid: Pid, watch: Watch) -> Result<Trace> {
         }
         instructions += 1;
     }
-    Ok(Trace { instructions, digest: tracee.digest.finish() })
+    Ok(Trace { instructions, digests: tracee.digests })
 }
 
 impl Tracee {
     /// The address and first byte of every division in this program's own code.
     fn divisions(&self) -> Result<HashMap<u64, u8>> {
-        let maps = std::fs::read_to_string("/proc/self/maps")?;
-        let mut ranges = maps.lines().filter_map(|line| {
-            let (start, end) = line.split(' ').next()?.split_once('-')?;
-            Some(u64::from_str_radix(start, 16).ok()?..u64::from_str_radix(end, 16).ok()?)
-        });
-        let text = ranges
-            .find(|range| range.contains(&(stop_here as fn() as usize as u64)))
-            .context("no code")?;
-        let mut code = vec![0; (text.end - text.start) as usize];
-        self.memory.read_exact_at(&mut code, text.start)?;
-        let found = Decoder::with_ip(64, &code, text.start, DecoderOptions::NONE)
-            .into_iter()
-            .filter(divides);
-        Ok(found
-            .map(|division| (division.ip(), code[(division.ip() - text.start) as usize]))
-            .collect())
+        let mut divisions = HashMap::new();
+        for division in code::instructions()?.filter(divides) {
+            let mut first = [0];
+            self.memory.read_exact_at(&mut first, division.ip())?;
+            divisions.insert(division.ip(), first[0]);
+        }
+        Ok(divisions)
     }
 
     /// Records the next instruction, and runs it.
@@ -166,7 +167,7 @@ impl Tracee {
             vectors: &|| xsave::read(self.pid),
             memory: &|bytes, address| Ok(self.memory.read_exact_at(bytes, address)?),
         };
-        let operand = processor.observe(&instruction, &mut self.info, &mut self.digest)?;
+        let operand = processor.observe(&instruction, &mut self.info, &mut self.digests)?;
         if self.watch == Watch::Emulating && emulate::is_wide_product(&instruction) {
             let mut source = [0; 32];
             if let Some(address) = operand {

@@ -3,6 +3,7 @@
 mod aarch64;
 mod api;
 mod archive;
+mod avx512;
 mod c;
 mod demo;
 mod files;
@@ -35,6 +36,7 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
                                             fuzz the parsers, the KEMs and the firmware
        cargo xtask long                     the long forms: timing checks on every scheme, and the
                                             FPGA cores at full size
+       cargo xtask avx512 [SCHEME]          the long form of the part avx512, or one scheme's share
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
@@ -85,6 +87,8 @@ fn main() -> Result<ExitCode> {
         ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
         ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,
         ["long"] => test::long(&sh)?,
+        ["avx512"] => avx512::long(&sh)?,
+        ["avx512", scheme] => avx512::on_each_model(&sh, Some(scheme))?,
         ["charts"] => measure::charts(&sh)?,
         ["table5"] => measure::run(&sh, "table5", true)?,
         ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,

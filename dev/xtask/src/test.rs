@@ -40,6 +40,7 @@ pub const PARTS: &[Part] = &[
     Part::new("qemu64", "the command on a CPU without AVX2", qemu64),
     Part::new("embedded", "the library on a 32-bit chip, no allocator", embedded),
     Part::new("constant-time", "timing leaks in the release build", constant_time).in_release(),
+    Part::new("avx512", "AVX-512 under Bochs", crate::avx512::test).in_release(),
     Part::new("stack", "stack depth and wiping, unoptimised and in release", stack).in_release(),
     Part::new("aarch64", "NEON and PMULL under QEMU", crate::aarch64::test).in_release(),
 ];
@@ -121,7 +122,7 @@ fn rtl(sh: &Shell) -> Result<()> {
 }
 
 /// The long forms of what the ordinary run samples: the timing checks, the simulations at full size,
-/// and the release build without AVX2.
+/// and the release build without AVX2. AVX-512 takes so long that it has a command of its own.
 pub fn long(sh: &Shell) -> Result<()> {
     timing_checks(sh, &["--long"])?;
     tools::avr(sh)?;

@@ -30,6 +30,11 @@ pub struct Trace {
     digest: u64,
 }
 
+/// Says how some traces differ.
+pub fn difference(traces: &[Trace]) -> String {
+    format!("{traces:?}")
+}
+
 /// Traces `work`. Two traces can be equal only if their inputs lie at the same addresses.
 #[inline(never)]
 pub fn trace(_: Watch, work: &mut dyn FnMut()) -> Result<Trace> {

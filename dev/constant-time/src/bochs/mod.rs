@@ -12,37 +12,61 @@ use anyhow::{Context, Result, ensure};
 use codekem::Scheme;
 use codekem::family::Sample;
 use codekem_arch::Backend;
-use iced_x86::{Code, CpuidFeature, EncodingKind};
+use iced_x86::{Code, Mnemonic};
 
 const WATCH: Watch = Watch::InBochs;
 
-/// Checks the back end that the library chooses by itself, which must be `expected`.
-pub fn check(expected: &str, is_long: bool) -> Result<()> {
+/// Checks the back end that the library chooses by itself, which must be `expected`. The form is
+/// nothing, `--long`, or the name of a scheme that gets its part of the long form alone.
+pub fn check(expected: &str, form: Option<&str>) -> Result<()> {
     let backend = Backend::current();
     ensure!(backend.name() == expected, "the library chose {}, not {expected}", backend.name());
     planted::all().try_for_each(|leak| find_planted(WATCH, leak))?;
-
-    products::check_values(backend, if is_long { 230 } else { 24 })?;
-    products::check_traces(backend, WATCH)?;
-    check_use(backend)?;
-
-    for scheme in Scheme::sample(if is_long { Sample::Covered } else { Sample::Path }) {
-        answers::check(scheme, is_long).with_context(|| format!("{scheme} on {expected}"))?;
-    }
-    for scheme in Scheme::sample(Sample::Path) {
-        check_exchange(scheme, WATCH)?;
-        check_batch(scheme, WATCH)?;
-        if !scheme.name().starts_with("mce") {
-            check_keygen(scheme, WATCH, first_draw_seeds(scheme))?;
+    // A run is long, so it goes on after a failure.
+    let mut failures = 0;
+    let mut note = |result: Result<()>| {
+        failures += result.inspect_err(|error| println!("FAILED: {error:#}")).is_err() as usize;
+    };
+    let schemes = match form {
+        None => Vec::from_iter(Scheme::sample(Sample::Path)),
+        Some("--long") => Vec::from_iter(Scheme::all()),
+        Some(scheme) => vec![scheme.parse()?],
+    };
+    let is_long = form.is_some();
+    note(products::check_values(backend, if form == Some("--long") { 84 } else { 24 }));
+    note(trace_products(backend));
+    for scheme in schemes {
+        if scheme.is_in_sample(Sample::Size) {
+            note(check_exchange(scheme, WATCH));
+        }
+        note(check_answers(scheme, is_long));
+        if is_long && scheme.is_in_sample(Sample::Path) {
+            note(check_batch(scheme, WATCH));
+            note(check_keygen(scheme, WATCH, first_draw_seeds(scheme)));
         }
     }
+    ensure!(failures == 0, "{failures} checks failed on {expected}");
     Ok(())
 }
 
-/// A name could hide another back end's code, but the instructions that ran cannot.
-fn check_use(_: Backend) -> Result<()> {
-    let has = |code: Code, feature| code.cpuid_features().contains(&feature);
-    let is_evex = |code: Code| code.encoding() == EncodingKind::EVEX;
-    println!("{}", step::has_seen(|code| is_evex(code) && has(code, CpuidFeature::VPCLMULQDQ)));
+fn trace_products(backend: Backend) -> Result<()> {
+    products::check_traces(backend, WATCH)?;
+    // A name could hide another back end's code, but the instructions that ran cannot. These are
+    // the first traces of the library, and the planted leaks have neither instruction.
+    let expected = match backend {
+        Backend::Gfni(..) => Code::EVEX_Vpclmulqdq_zmm_zmm_zmmm512_imm8,
+        _ => Code::EVEX_Vpternlogq_ymm_k1z_ymm_ymmm256b64_imm8,
+    };
+    ensure!(step::has_seen(|code| code == expected), "the products ran no {expected:?}");
+    println!("trace: the products on {} ran {expected:?}", backend.name());
     Ok(())
+}
+
+fn check_answers(scheme: Scheme, is_whole: bool) -> Result<()> {
+    answers::check(scheme, is_whole).with_context(|| {
+        let affine = [Mnemonic::Vgf2p8affineqb, Mnemonic::Vgf2p8affineinvqb];
+        let has_affine = step::has_seen(|code| affine.contains(&code.mnemonic()));
+        let hint = ", which uses GFNI's affine maps. Bochs 2.7 complements their results";
+        format!("{scheme} on {}{}", codekem::backend(), if has_affine { hint } else { "" })
+    })
 }

@@ -6,13 +6,12 @@
 #![allow(unsafe_code)]
 
 use crate::arena;
-use crate::observe::{Processor, divides, memory_mask};
+use crate::observe::{Digests, Processor, divides, memory_mask};
 use crate::tracer::Trace;
 use anyhow::{Result, ensure};
 use iced_x86::{Code, Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Register};
 use std::arch::{asm, global_asm};
-use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hasher};
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 use std::sync::Mutex;
 
@@ -47,6 +46,9 @@ struct State {
 static mut STATE: State =
     State { instructions: 0, digest: 0, plain: [Plain { rip: 0, registers: [0; 2] }; SLOTS] };
 
+/// Of the instructions that are not plain.
+static OTHERS: Mutex<Digests> = Mutex::new(Digests { all: 0, by_address: BTreeMap::new() });
+
 /// The kinds of instruction that have been traced.
 static SEEN: Mutex<BTreeSet<Code>> = Mutex::new(BTreeSet::new());
 
@@ -75,15 +77,17 @@ pub fn trace(work: &mut dyn FnMut()) -> Result<Trace> {
     ensure!(status == 0, "this needs Bochs: cargo xtask test avx512");
     // SAFETY: there is one thread. The handler restores every register, and has `STATE` to itself
     // while the flag is set.
-    unsafe {
+    let (instructions, plain) = unsafe {
         (STATE.instructions, STATE.digest) = (0, 0);
         arena::lend(|| {
             asm!("pushfq", "or qword ptr [rsp], {}", "popfq", const TRAP_FLAG);
             work();
             asm!("pushfq", "and qword ptr [rsp], {}", "popfq", const !TRAP_FLAG);
         });
-        Ok(Trace { instructions: STATE.instructions, digest: STATE.digest })
-    }
+        (STATE.instructions, STATE.digest)
+    };
+    let others = std::mem::take(&mut *OTHERS.lock().expect("there is one thread"));
+    Ok(Trace { instructions, digests: Digests { all: plain ^ others.all, ..others } })
 }
 
 /// Whether any trace so far had such an instruction.
@@ -117,13 +121,8 @@ extern "C" fn look_closer(frame: &Frame, vectors: &[u8; XSAVE_LEN]) -> bool {
                 Ok(())
             },
         };
-        let mut digest = DefaultHasher::new();
-        processor.observe(&instruction, info, &mut digest).expect("cannot trace");
-        // SAFETY: the handler is waiting for this function.
-        unsafe {
-            digest.write_u64(STATE.digest);
-            STATE.digest = digest.finish();
-        }
+        let digests = &mut OTHERS.lock().expect("there is one thread");
+        processor.observe(&instruction, info, digests).expect("cannot trace");
         false
     })
 }
