@@ -9,7 +9,7 @@ use codekem_math::ring::{Factor, Period, Ring};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use std::hint::black_box;
 
-/// These reach each of Karatsuba's cases, a batch's, and the squarings of an inversion.
+/// These reach each kind of short product, a batch's, and the squarings of an inversion.
 const SIZES: [usize; 6] = [251, 509, 1019, 1531, 2203, 3803];
 /// The size on which leaks are planted.
 const PLANTED: usize = 1531;
@@ -75,11 +75,12 @@ pub fn check_stand_in(backend: Backend) -> Result<()> {
     Ok(())
 }
 
-/// Compares with the portable back end, at [`SIZES`] and at every length up to `blocks` blocks.
+/// Compares with the portable back end, at [`SIZES`], at every length up to `blocks` blocks, and at
+/// the size of `hqc-5`.
 pub fn check_values(backend: Backend, blocks: usize) -> Result<()> {
     let portable = Backend::available().next().expect("every processor has one");
     let (mut memory, others) = (memory(), (1..=blocks).map(|n| 256 * n - 1 - 2 * (37 * n % 100)));
-    for r in SIZES.into_iter().chain(others) {
+    for r in SIZES.into_iter().chain(others).chain([57637]) {
         let [_, ones, random] = operands(r);
         for operands in [ones, random] {
             let [found, expected] = [backend, portable].map(|backend| {
@@ -92,6 +93,6 @@ pub fn check_values(backend: Backend, blocks: usize) -> Result<()> {
             ensure!(found == expected, "{} is wrong in the ring of r = {r}", backend.name());
         }
     }
-    println!("answers: products of up to {blocks} blocks on {}", backend.name());
+    println!("answers: products on {}", backend.name());
     Ok(())
 }

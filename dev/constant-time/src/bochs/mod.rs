@@ -39,6 +39,9 @@ pub fn check(expected: &str, form: Option<&str>) -> Result<()> {
         if scheme.is_in_sample(Sample::Size) {
             note(check_exchange(scheme, WATCH));
         }
+        if scheme == Scheme::DEFAULT && matches!(backend, Backend::Gfni(..)) {
+            note(check_use("GFNI", |code| code.mnemonic() == Mnemonic::Vgf2p8mulb));
+        }
         note(check_answers(scheme, is_long));
         if is_long && scheme.is_in_sample(Sample::Path) {
             note(check_batch(scheme, WATCH));
@@ -51,14 +54,21 @@ pub fn check(expected: &str, form: Option<&str>) -> Result<()> {
 
 fn trace_products(backend: Backend) -> Result<()> {
     products::check_traces(backend, WATCH)?;
-    // A name could hide another back end's code, but the instructions that ran cannot. These are
-    // the first traces of the library, and the planted leaks have neither instruction.
-    let expected = match backend {
-        Backend::Gfni(..) => Code::EVEX_Vpclmulqdq_zmm_zmm_zmmm512_imm8,
-        _ => Code::EVEX_Vpternlogq_ymm_k1z_ymm_ymmm256b64_imm8,
-    };
-    ensure!(step::has_seen(|code| code == expected), "the products ran no {expected:?}");
-    println!("trace: the products on {} ran {expected:?}", backend.name());
+    // These are the first traces of the library, and the planted leaks have neither instruction.
+    match backend {
+        Backend::Gfni(..) => check_use("VPCLMULQDQ on 512 bits", |code| {
+            code == Code::EVEX_Vpclmulqdq_zmm_zmm_zmmm512_imm8
+        }),
+        _ => check_use("VPTERNLOG on 256 bits", |code| {
+            code == Code::EVEX_Vpternlogq_ymm_k1z_ymm_ymmm256b64_imm8
+        }),
+    }
+}
+
+/// A name could hide another back end's code, but the instructions that ran cannot.
+fn check_use(name: &str, is_it: fn(Code) -> bool) -> Result<()> {
+    ensure!(step::has_seen(is_it), "{} did not use {name}", codekem::backend());
+    println!("trace: {} used {name}", codekem::backend());
     Ok(())
 }
 
