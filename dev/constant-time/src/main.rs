@@ -7,7 +7,7 @@
 //! Both take a sample of the table of schemes, and with `--long` more of it. On AArch64 there is only
 //! the sample of `trace`, and it runs under QEMU.
 //!
-//! `bochs` is for the AVX-512 back ends on a machine that lacks them, and runs under `codekem-bochs`.
+//! `bochs` checks an AVX-512 back end on any machine, and runs under `codekem-bochs`.
 
 #[cfg(target_arch = "x86_64")]
 mod arena;

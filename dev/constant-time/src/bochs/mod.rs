@@ -28,18 +28,20 @@ pub fn check(expected: &str, form: Option<&str>) -> Result<()> {
         failures += result.inspect_err(|error| println!("FAILED: {error:#}")).is_err() as usize;
     };
     let schemes = match form {
-        None => Vec::from_iter(Scheme::sample(Sample::Path)),
+        None => Vec::from_iter(Scheme::sample(Sample::Path).filter(is_quick)),
         Some("--long") => Vec::from_iter(Scheme::all()),
         Some(scheme) => vec![scheme.parse()?],
     };
-    let is_long = form.is_some();
+    let (is_long, has_gfni) = (form.is_some(), matches!(backend, Backend::Gfni(..)));
     note(products::check_values(backend, if form == Some("--long") { 84 } else { 24 }));
     note(trace_products(backend));
     for scheme in schemes {
-        if scheme.is_in_sample(Sample::Size) {
+        // The back ends share all the code but their multiplications, which HQC has.
+        let is_traced = is_long || has_gfni || scheme == Scheme::DEFAULT;
+        if is_traced && scheme.is_in_sample(Sample::Size) {
             note(check_exchange(scheme, WATCH));
         }
-        if scheme == Scheme::DEFAULT && matches!(backend, Backend::Gfni(..)) {
+        if scheme == Scheme::DEFAULT && has_gfni {
             note(check_use("GFNI", |code| code.mnemonic() == Mnemonic::Vgf2p8mulb));
         }
         note(check_answers(scheme, is_long));
@@ -50,6 +52,11 @@ pub fn check(expected: &str, form: Option<&str>) -> Result<()> {
     }
     ensure!(failures == 0, "{failures} checks failed on {expected}");
     Ok(())
+}
+
+/// Only the smallest keys of Classic McEliece are made in seconds.
+fn is_quick(scheme: &Scheme) -> bool {
+    scheme.public_key_len() < 300_000
 }
 
 fn trace_products(backend: Backend) -> Result<()> {
