@@ -46,11 +46,7 @@ fn permute_on<L: Lanes>(l: L, mut states: [Option<&mut State>; WAYS]) {
 }
 
 fn one<L: Lanes>(l: L, state: &mut State) {
-    kernel!(l, {
-        let mut words = *state;
-        rounds(Scalar, &mut words);
-        *state = words;
-    })
+    kernel!(l, rounds(Scalar, state))
 }
 
 /// The lanes of absent states hold zeros.
@@ -99,7 +95,7 @@ fn rounds<A: Arithmetic>(arithmetic: A, state: &mut [A::Word; 25]) {
 
 /// Rnd (§3.3), a row of the result at a time. It takes the parities of the old state's columns, and
 /// leaves those of the new one's.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn round<A: Arithmetic>(
     arithmetic: A,
     old: &[A::Word; 25],
