@@ -85,6 +85,7 @@ ROM:
 .Lsystem_call:
     on_call 1, .Lwrite
     on_call 9, .Lmmap
+    on_call 56, .Lclone
     on_call 228, .Lclock_gettime
     on_call 231, .Lexit_group
     on_call 318, .Lgetrandom
@@ -117,6 +118,11 @@ ROM:
     mov %r11, .LHEAP
     jmp *%rcx
 1:  mov $-12, %rax                      # ENOMEM
+    jmp *%rcx
+
+# Told that there are too many threads, the test harness runs each test on the main one.
+.Lclone:
+    mov $-11, %rax                      # EAGAIN
     jmp *%rcx
 
 .Lclock_gettime:

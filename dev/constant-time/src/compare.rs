@@ -86,18 +86,19 @@ pub fn check_batch(scheme: Scheme, watch: Watch) -> Result<()> {
         black_box(public_key.encapsulate_batch(count, &mut replay(bytes)).is_ok());
     })?;
 
-    // Two valid batches, and one with every other ciphertext damaged.
-    let (rng, len) = (&mut StdRng::seed_from_u64(3), scheme.ciphertext_len());
-    let mut batches = Vec::new();
-    for _ in 0..3 {
-        let sent = public_key.encapsulate_batch(count, rng)?;
-        batches.push(Vec::from_iter(sent.into_iter().flat_map(|(ciphertext, _)| ciphertext)));
+    // A batch's addresses may depend on its ciphertexts, so it is the key that changes. The right
+    // one rejects a damaged ciphertext, and the wrong one rejects all.
+    let mut sent = public_key.encapsulate_batch(count, &mut StdRng::seed_from_u64(3))?;
+    sent[0].0[0] ^= 1;
+    let ciphertexts = Vec::from_iter(sent.iter().map(|(ciphertext, _)| ciphertext));
+    let other_key = kem::from_seed(scheme, &vec![2; scheme.seed_len()])?.1;
+    let (mut prepared, mut traces) = (vec![0; scheme.prepared_key_len()], Vec::new());
+    // Unrolled, the loop could keep each key in a place of its own.
+    for key in black_box(vec![&secret_key, &other_key]) {
+        let key = key.prepare_in(&mut prepared)?;
+        traces.push(trace(watch, &mut || _ = black_box(key.decapsulate_batch(&ciphertexts)))?);
     }
-    batches[2].iter_mut().step_by(2 * len).for_each(|byte| *byte ^= 1);
-    let key = secret_key.prepare();
-    compare(&subject(scheme, "decap batch"), watch, &batches, &mut |bytes| {
-        black_box(key.decapsulate_batch(&Vec::from_iter(bytes.chunks(len))));
-    })
+    judge(&subject(scheme, "decap batch"), watch, &traces)
 }
 
 /// As much of `bytes` as one encapsulation draws, `count` times over.
