@@ -1,10 +1,12 @@
 //! Keys and messages that pair a code-based KEM with X-Wing. `docs/reference/formats.md` gives the
 //! bytes.
 
+mod fingerprint;
 mod header;
 mod identity;
 mod recipient;
 mod seal;
+mod x25519;
 mod x_wing;
 
 pub(crate) use header::fits_header;
