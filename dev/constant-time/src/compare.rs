@@ -1,7 +1,7 @@
-//! Tracing an operation with different secrets, under either tracer.
+//! Tracing an operation with different secrets, under any tracer.
 
 use crate::planted::Leak;
-use crate::tracer::{Trace, Watch, trace};
+use crate::tracer::{Trace, Watch, difference, trace};
 use anyhow::{Result, ensure};
 use codekem::Scheme;
 use codekem::kem::{self, Buffers};
@@ -18,6 +18,13 @@ pub fn find_planted(watch: Watch, (name, leak): (&str, Leak)) -> Result<()> {
     );
     println!("trace: found the planted {name}");
     Ok(())
+}
+
+/// Rejections are public, so stepping through key generation needs two seeds whose keys are made
+/// without one. These serve the sample of paths.
+pub fn first_draw_seeds(scheme: Scheme) -> [Vec<u8>; 2] {
+    let bytes = if scheme.name() == "hqc-1" { [3, 5] } else { [1, 2] };
+    bytes.map(|byte| vec![byte; scheme.seed_len()])
 }
 
 /// Makes and prepares two keys.
@@ -42,9 +49,9 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
     let (public_key, secret_key) = kem::from_seed(scheme, &seeds[0])?;
     let randomness = [1, 2].map(first_try_randomness);
     let mut ciphertext = vec![0; scheme.ciphertext_len()];
-    compare(&subject(scheme, "encap"), watch, &randomness, &mut |bytes| {
+    let encapsulation = compare(&subject(scheme, "encap"), watch, &randomness, &mut |bytes| {
         black_box(public_key.encapsulate_into(&mut replay(bytes), &mut ciphertext).is_ok());
-    })?;
+    });
 
     // Two valid ciphertexts, a damaged one, and one for another key. Loading is not traced.
     let rng = &mut StdRng::seed_from_u64(3);
@@ -62,7 +69,47 @@ pub fn check_exchange(scheme: Scheme, watch: Watch) -> Result<()> {
         ciphertext.copy_from_slice(input);
         traces.push(trace(watch, &mut || _ = black_box(key.decapsulate(&ciphertext).is_ok()))?);
     }
-    judge(&subject(scheme, "decap"), watch, &traces)
+    match (encapsulation, judge(&subject(scheme, "decap"), watch, &traces)) {
+        (Err(first), Err(second)) => Err(second.context(first)),
+        (first, second) => first.and(second),
+    }
+}
+
+/// Encapsulates and decapsulates the smallest batch, if the scheme has code for batches.
+#[cfg(target_arch = "x86_64")]
+pub fn check_batch(scheme: Scheme, watch: Watch) -> Result<()> {
+    let Some(count) = scheme.least_batch() else { return Ok(()) };
+    let (public_key, secret_key) = kem::from_seed(scheme, &vec![1; scheme.seed_len()])?;
+    let randomness = [1, 2].map(first_try_randomness);
+    let randomness = randomness.map(|bytes| repeat_first_draws(&public_key, &bytes, count));
+    compare(&subject(scheme, "encap batch"), watch, &randomness, &mut |bytes| {
+        black_box(public_key.encapsulate_batch(count, &mut replay(bytes)).is_ok());
+    })?;
+
+    // A batch's addresses may depend on its ciphertexts, so it is the key that changes. The right
+    // one rejects a damaged ciphertext, and the wrong one rejects all.
+    let mut sent = public_key.encapsulate_batch(count, &mut StdRng::seed_from_u64(3))?;
+    sent[0].0[0] ^= 1;
+    let ciphertexts = Vec::from_iter(sent.iter().map(|(ciphertext, _)| ciphertext));
+    let other_key = kem::from_seed(scheme, &vec![2; scheme.seed_len()])?.1;
+    let (mut prepared, mut traces) = (vec![0; scheme.prepared_key_len()], Vec::new());
+    // Unrolled, the loop could keep each key in a place of its own.
+    for key in black_box(vec![&secret_key, &other_key]) {
+        let key = key.prepare_in(&mut prepared)?;
+        traces.push(trace(watch, &mut || _ = black_box(key.decapsulate_batch(&ciphertexts)))?);
+    }
+    judge(&subject(scheme, "decap batch"), watch, &traces)
+}
+
+/// As much of `bytes` as one encapsulation draws, `count` times over.
+#[cfg(target_arch = "x86_64")]
+fn repeat_first_draws(key: &kem::PublicKey, bytes: &[u8], count: usize) -> Vec<u8> {
+    let mut drawn = 0;
+    let _ = key.encapsulate(&mut FromFn(|out: &mut [u8]| {
+        out.copy_from_slice(&bytes[drawn..][..out.len()]);
+        drawn += out.len();
+    }));
+    bytes[..drawn].repeat(count)
 }
 
 fn subject(scheme: Scheme, operation: &str) -> String {
@@ -88,7 +135,8 @@ pub fn compare(
 fn judge(subject: &str, watch: Watch, traces: &[Trace]) -> Result<()> {
     ensure!(
         traces.iter().all(|trace| *trace == traces[0]),
-        "{subject} depends on its secrets: {traces:?}"
+        "{subject} depends on its secrets: {}",
+        difference(traces)
     );
     println!(
         "trace: {subject}: the same {} {} for {} secrets",
