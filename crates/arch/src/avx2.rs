@@ -19,9 +19,9 @@ pub type Avx2 = X86<false>;
 /// Proof of AVX-512 F, VL, BW and DQ as well.
 pub type Avx512 = X86<true>;
 
-/// One `ymm` register. Only an [`X86`] makes one, so it carries the proof of AVX2.
+/// One `ymm` register. Only an [`X86`] makes one, so it carries the same proof.
 #[derive(Clone, Copy)]
-pub struct Ymm(pub(crate) __m256i);
+pub struct Ymm<const HAS_AVX512: bool>(pub(crate) __m256i);
 
 /// Calls intrinsics that touch no memory, in a method of a type that proves them.
 macro_rules! avx2 {
@@ -52,66 +52,75 @@ unsafe impl<const HAS_AVX512: bool> Target for X86<HAS_AVX512> {
 }
 
 impl<const HAS_AVX512: bool> Lanes for X86<HAS_AVX512> {
-    type V = Ymm;
+    type V = Ymm<HAS_AVX512>;
     type Nibbles = Block;
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; 32]) -> Ymm {
+    fn load(self, bytes: &[u8; 32]) -> Self::V {
         // SAFETY: the reference covers the 32 bytes read, and `self` proves AVX2.
         Ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Ymm {
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Self::V {
         // SAFETY: the references cover the 16 bytes read from each, and `self` proves AVX2.
         Ymm(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn load_table(self, table: &[u8; 16]) -> Ymm {
+    fn load_table(self, table: &[u8; 16]) -> Self::V {
         // SAFETY: the reference covers the 16 bytes read, and `self` proves AVX2.
         Ymm(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
     }
 
     #[inline(always)]
-    fn nibbles(self, bytes: Ymm) -> Block {
+    fn nibbles(self, bytes: Self::V) -> Block {
         bytes.block()
     }
 
     #[inline(always)]
-    fn lookup(self, nibbles: &Block, table: Ymm) -> Ymm {
+    fn lookup(self, nibbles: &Block, table: Self::V) -> Self::V {
         Ymm(avx2!(_mm256_shuffle_epi8(table.0, self.load(nibbles).0)))
     }
 
     #[inline(always)]
-    fn splat(self, word: u64) -> Ymm {
+    fn splat(self, word: u64) -> Self::V {
         Ymm(avx2!(_mm256_set1_epi64x(word as i64)))
     }
 
     #[inline(always)]
-    fn splat32(self, lane: u32) -> Ymm {
+    fn splat32(self, lane: u32) -> Self::V {
         Ymm(avx2!(_mm256_set1_epi32(lane as i32)))
     }
 
     #[inline(always)]
-    fn splat16(self, half: u16) -> Ymm {
+    fn splat16(self, half: u16) -> Self::V {
         Ymm(avx2!(_mm256_set1_epi16(half as i16)))
     }
 
     #[inline(always)]
-    fn splat8(self, byte: u8) -> Ymm {
+    fn splat8(self, byte: u8) -> Self::V {
         Ymm(avx2!(_mm256_set1_epi8(byte as i8)))
     }
 }
 
 bitwise_operators!(
-    Ymm,
+    [const HAS_AVX512: bool] Ymm<HAS_AVX512>,
     |a, b| Ymm(avx2!(_mm256_and_si256(a.0, b.0))),
     Ymm(avx2!(_mm256_or_si256(a.0, b.0))),
     Ymm(avx2!(_mm256_xor_si256(a.0, b.0)))
 );
 
-impl Vector for Ymm {
+impl<const HAS_AVX512: bool> Ymm<HAS_AVX512> {
+    /// The result of a comparison. With AVX-512 the compiler must not know it for one: it would load
+    /// under an opmask, and which bytes such a load touches would depend on a secret.
+    #[inline(always)]
+    fn mask(value: __m256i) -> Self {
+        if HAS_AVX512 { Self(value).opaque() } else { Self(value) }
+    }
+}
+
+impl<const HAS_AVX512: bool> Vector for Ymm<HAS_AVX512> {
     #[inline(always)]
     fn block(self) -> Block {
         // SAFETY: both types are 32 plain bytes.
@@ -141,12 +150,12 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn spread_bit(self, bit: usize) -> Self {
-        Self(avx2!(_mm256_srai_epi32::<31>(self.shl(31 - bit).0)))
+        Self::mask(avx2!(_mm256_srai_epi32::<31>(self.shl(31 - bit).0)))
     }
 
     #[inline(always)]
     fn eq8(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+        Self::mask(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
     }
 
     #[inline(always)]
@@ -156,17 +165,17 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn eq16(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+        Self::mask(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
     }
 
     #[inline(always)]
     fn eq32(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
+        Self::mask(avx2!(_mm256_cmpeq_epi32(self.0, other.0)))
     }
 
     #[inline(always)]
     fn spread_tops8(self) -> Self {
-        Self(avx2!(_mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0)))
+        Self::mask(avx2!(_mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0)))
     }
 
     #[inline(always)]
@@ -196,7 +205,11 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
-        Self(avx2!(_mm256_blendv_epi8(no.0, yes.0, self.0)))
+        match HAS_AVX512 {
+            // This is one VPTERNLOG. A blend would go through an opmask.
+            true => no ^ (self & (yes ^ no)),
+            false => Self(avx2!(_mm256_blendv_epi8(no.0, yes.0, self.0))),
+        }
     }
 
     #[inline(always)]
@@ -218,7 +231,7 @@ impl Vector for Ymm {
             }
             shifted
         }
-        let rest = X86::<false>(()).splat32(32).sub32(counts);
+        let rest = X86::<HAS_AVX512>(()).splat32(32).sub32(counts);
         avx2!(Self(_mm256_srlv_epi32(self.0, counts.0)) | Self(shift_left(next.0, rest.0)))
     }
 
@@ -243,7 +256,7 @@ impl Vector for Ymm {
     fn exchange(self, other: Self, slot: usize) -> (Self, Self) {
         let (a, b) = (self.0, other.0);
         let (a, b) = match slot {
-            0..4 => return exchange_in_words(X86::<false>(()), self, other, slot),
+            0..4 => return exchange_in_words(X86::<HAS_AVX512>(()), self, other, slot),
             4 => avx2!((
                 _mm256_blend_epi16::<0xaa>(a, other.shl(16).0),
                 _mm256_blend_epi16::<0xaa>(self.shr(16).0, b),

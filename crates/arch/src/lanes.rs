@@ -200,22 +200,22 @@ macro_rules! unroll {
     };
 }
 
-/// Implements the bitwise operators of a vector type from three functions of two values.
+/// Implements the bitwise operators of a vector type, after its generics, from three functions of two values.
 macro_rules! bitwise_operators {
-    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
-        bitwise_operators!(@one $vector, BitAnd, bitand, $a, $b, $and);
-        bitwise_operators!(@one $vector, BitOr, bitor, $a, $b, $or);
-        bitwise_operators!(@one $vector, BitXor, bitxor, $a, $b, $xor);
+    ([$($generics:tt)*] $vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bitwise_operators!(@one [$($generics)*] $vector, BitAnd, bitand, $a, $b, $and);
+        bitwise_operators!(@one [$($generics)*] $vector, BitOr, bitor, $a, $b, $or);
+        bitwise_operators!(@one [$($generics)*] $vector, BitXor, bitxor, $a, $b, $xor);
 
-        impl core::ops::BitXorAssign for $vector {
+        impl<$($generics)*> core::ops::BitXorAssign for $vector {
             #[inline(always)]
             fn bitxor_assign(&mut self, other: Self) {
                 *self = *self ^ other;
             }
         }
     };
-    (@one $vector:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
-        impl core::ops::$trait for $vector {
+    (@one [$($generics:tt)*] $vector:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl<$($generics)*> core::ops::$trait for $vector {
             type Output = Self;
 
             #[inline(always)]

@@ -94,7 +94,7 @@ impl Lanes for Neon {
 }
 
 bitwise_operators!(
-    Pair,
+    [] Pair,
     |a, b| each_half!(vandq_u8, a, b),
     each_half!(vorrq_u8, a, b),
     each_half!(veorq_u8, a, b)

@@ -122,7 +122,7 @@ impl Lanes for Portable {
 }
 
 bitwise_operators!(
-    Quad,
+    [] Quad,
     |a, b| each_word!(|i| a.0[i] & b.0[i]),
     each_word!(|i| a.0[i] | b.0[i]),
     each_word!(|i| a.0[i] ^ b.0[i])

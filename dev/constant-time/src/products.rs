@@ -9,8 +9,10 @@ use codekem_math::ring::{Factor, Period, Ring};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use std::hint::black_box;
 
-/// These reach each kind of short product, a batch's, and the squarings of an inversion.
-const SIZES: [usize; 6] = [251, 509, 1019, 1531, 2203, 3803];
+/// These reach each product that is unrolled and one that is not, a batch's, and the squarings of an
+/// inversion.
+const SIZES: [usize; 16] =
+    [251, 509, 1019, 1201, 1531, 1709, 2203, 2503, 2801, 3001, 3301, 3803, 4091, 4349, 4603, 6907];
 /// The size on which leaks are planted.
 const PLANTED: usize = 1531;
 

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use super::VectorOf;
 use crate::avx2::{Avx2, Avx512, X86, Ymm, avx2};
 use crate::{Block, Carryless, Features, Lanes, Target, Vector, Words};
 use core::arch::x86_64::*;
@@ -105,11 +106,11 @@ impl<const HAS_AVX512: bool> Carryless for X86<HAS_AVX512> {
     fn square(self, a: &Block) -> [Block; 2] {
         let [low, high] = halves(self.load(a));
         let (low, high) = (low.multiply_wide(low), high.multiply_wide(high));
-        [join(low[0], low[1]).block(), join(high[0], high[1]).block()]
+        [join::<HAS_AVX512>(low[0], low[1]).block(), join::<HAS_AVX512>(high[0], high[1]).block()]
     }
 
     #[inline(always)]
-    fn scale(self, a: Ymm, word: u64) -> [Ymm; 2] {
+    fn scale(self, a: VectorOf<Self>, word: u64) -> [VectorOf<Self>; 2] {
         let ([low, high], [word, _]) = (halves(a), halves(self.splat(word)));
         let (low, high) = (low.multiply_wide(word), high.multiply_wide(word));
         [join(low[0], high[0]), join(low[1], high[1])]
@@ -117,12 +118,12 @@ impl<const HAS_AVX512: bool> Carryless for X86<HAS_AVX512> {
 }
 
 #[inline(always)]
-fn halves(Ymm(a): Ymm) -> [TwoWords; 2] {
+fn halves<const HAS_AVX512: bool>(Ymm(a): Ymm<HAS_AVX512>) -> [TwoWords; 2] {
     avx2!([TwoWords(_mm256_castsi256_si128(a)), TwoWords(_mm256_extracti128_si256::<1>(a))])
 }
 
 #[inline(always)]
-fn join(low: TwoWords, high: TwoWords) -> Ymm {
+fn join<const HAS_AVX512: bool>(low: TwoWords, high: TwoWords) -> Ymm<HAS_AVX512> {
     Ymm(avx2!(_mm256_set_m128i(high.0, low.0)))
 }
 
@@ -142,11 +143,11 @@ macro_rules! wide_carryless {
             fn square(self, a: &Block) -> [Block; 2] {
                 let words = FourWords(self.0.load(a).arrange([0, 2, 1, 3]).0);
                 let [low, high] = words.multiply_wide(words);
-                [Ymm(low.0).block(), Ymm(high.0).block()]
+                [Ymm::<false>(low.0).block(), Ymm::<false>(high.0).block()]
             }
 
             #[inline(always)]
-            fn scale(self, a: Ymm, word: u64) -> [Ymm; 2] {
+            fn scale(self, a: VectorOf<Self>, word: u64) -> [VectorOf<Self>; 2] {
                 let [even, odd] = FourWords(a.0).multiply_wide(FourWords(self.0.splat(word).0));
                 [Ymm(even.0), Ymm(odd.0)]
             }
@@ -161,7 +162,7 @@ wide_carryless!(
     Avx512,
     EightWords,
     #[inline(always)]
-    fn multiply_bytes(self, a: Ymm, b: Ymm) -> Ymm {
+    fn multiply_bytes(self, a: Ymm<true>, b: Ymm<true>) -> Ymm<true> {
         Ymm(avx2!(_mm256_gf2p8mul_epi8(a.0, b.0)))
     }
 );

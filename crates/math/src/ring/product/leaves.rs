@@ -6,19 +6,17 @@ use codekem_arch::{Block, Carryless, Words, kernel, unroll};
 /// The most rows in a factor.
 pub const MAX_ROWS: usize = 9;
 
-/// Writes the rows of the products.
+/// Writes the rows of the products, from factors of at least four.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn multiply<C: Carryless>(unit: C, out: &mut [Block], a: &[Block], b: &[Block]) {
     match a.len() / width::<C>() {
-        1 => leaf::<C, 1>(unit, out, a, b),
-        2 => leaf::<C, 2>(unit, out, a, b),
-        3 => leaf::<C, 3>(unit, out, a, b),
         4 => leaf::<C, 4>(unit, out, a, b),
         5 => leaf::<C, 5>(unit, out, a, b),
         6 => leaf::<C, 6>(unit, out, a, b),
         7 => leaf::<C, 7>(unit, out, a, b),
         8 => leaf::<C, 8>(unit, out, a, b),
-        _ => leaf::<C, 9>(unit, out, a, b),
+        9 => leaf::<C, 9>(unit, out, a, b),
+        _ => unreachable!("no stage splits a factor further"),
     }
 }
 
@@ -57,7 +55,7 @@ fn leaf<C: Carryless, const N: usize>(unit: C, out: &mut [Block], a: &[Block], b
             }
         )*};
     }
-    by_rows!(1 2 3 4 5 6 7 8 9);
+    by_rows!(4 5 6 7 8 9);
 }
 
 /// Runs `step` on each column of registers.
