@@ -1,18 +1,19 @@
 //! Carry-less products from integer ones. These are constant-time wherever multiplication is.
 
 use crate::portable::{Portable, Quad};
-use crate::{Block, Carryless, SLOT_CLEAR, Words};
+use crate::{Block, Carryless, SLOT_CLEAR, Words, ct};
 
-/// Keeps every fifth bit of each factor, so that no sum of at most 13 products of bits carries
-/// into the next bit that is kept.
+/// Keeps every fourth bit of each factor, so that no sum of at most 15 products of bits carries
+/// into the next bit that is kept. For that, the lowest four bits of `a` go one at a time.
 #[inline(always)]
 fn multiply_words(a: u64, b: u64) -> u128 {
-    const FIFTHS: u128 = 0x2108_4210_8421_0842_1084_2108_4210_8421;
-    let part = |word: u64, i: usize| u128::from(word & (FIFTHS << i) as u64);
+    const FOURTHS: u128 = u128::MAX / 0xf;
+    let part = |word: u64, i: usize| u128::from(word & (FOURTHS << i) as u64);
     let mut product = 0;
-    for k in 0..5 {
-        let sum = (0..5).fold(0, |sum, i| sum ^ (part(a, i) * part(b, (5 + k - i) % 5)));
-        product |= sum & FIFTHS << k;
+    for k in 0..4 {
+        let sum = (0..4).fold(0, |sum, i| sum ^ (part(a & !0xf, i) * part(b, (4 + k - i) % 4)));
+        // `opaque` keeps the optimiser from turning a product with one bit into a branch.
+        product ^= (sum & FOURTHS << k) ^ (u128::from(ct::opaque(a & 1 << k)) * u128::from(b));
     }
     product
 }
