@@ -30,7 +30,7 @@ impl<'a> Scratch<'a> {
                 }
             )*};
         }
-        smallest_of!(4 8 12 16 20 24 28 32 40 48 56 64 72 80 88 96);
+        smallest_of!(4 8 12 16 20 24 28 32 40 48 56 64 68 72 80 88 96);
         panic!("too much scratch for the stack");
     }
 
