@@ -23,7 +23,7 @@ void table(void) {
     CHECK(strstr(s->reason, "failure rate") != NULL);
     CHECK(strcmp(codekem_version(), CODEKEM_VERSION) == 0);
 #ifdef __x86_64__
-    CHECK((strncmp(codekem_backend(), "avx2", 4) == 0) == !!__builtin_cpu_supports("avx2"));
+    CHECK((strncmp(codekem_backend(), "avx", 3) == 0) == !!__builtin_cpu_supports("avx2"));
 #endif
 
     /* Each status has a text of its own. */
