@@ -151,3 +151,15 @@ macro_rules! dispatch_carryless {
         }
     };
 }
+
+/// Evaluates `body` with `wide` bound to the [`Wide`](crate::Wide) of a [`Backend`].
+#[macro_export]
+macro_rules! dispatch_wide {
+    ($backend:expr, |$wide:ident| $body:expr) => {
+        match $backend {
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            $crate::Backend::Gfni(_, $wide) => $body,
+            other => $crate::dispatch!(other, |$wide| $body),
+        }
+    };
+}

@@ -11,6 +11,7 @@
 mod avx2;
 mod backend;
 mod block;
+mod bundle;
 mod carryless;
 pub mod ct;
 #[cfg(target_arch = "aarch64")]
@@ -26,6 +27,7 @@ mod wipe;
 
 pub use backend::Backend;
 pub use block::Block;
+pub use bundle::{Bundle, WIDEST, Wide};
 pub use carryless::{Carryless, Words};
 pub use lanes::{Lanes, SLOT_CLEAR, Vector};
 pub use offsets::Offsets;

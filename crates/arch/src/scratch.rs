@@ -61,6 +61,13 @@ impl<'a> Scratch<'a> {
         bytemuck::cast_slice_mut(&mut bytes[..count * size_of::<T>()])
     }
 
+    /// Cuts off `count` blocks that start a cache line. That takes one block more.
+    pub fn take_lines(&mut self, count: usize) -> &'a mut [Block] {
+        let blocks: &mut [Block] = self.take(count + 1);
+        let skipped = blocks.as_ptr().addr() / size_of::<Block>() % 2;
+        &mut blocks[skipped..][..count]
+    }
+
     /// All that is left.
     pub fn into_rest(self) -> &'a mut [Block] {
         self.0

@@ -8,12 +8,13 @@
 //! 3. one permutation turns the lanes.
 //!
 //! Eight segments are a little longer than r. Lanes that wrap around make up for it with a
-//! longer shift, so each lane has an amount of its own.
+//! longer shift, so each lane has an amount of its own. A register that holds two vectors makes two
+//! rotations at once.
 
 use super::Ring;
 use bytemuck::{Pod, Zeroable};
 use codekem_arch::ct::Mask;
-use codekem_arch::{Block, Lanes, Scratch, Vector, kernel, unroll};
+use codekem_arch::{Block, Bundle, Lanes, Scratch, Vector, WIDEST, Wide, kernel, unroll};
 
 /// Where a lane of a [`Rotation`] keeps the lane that it is taken from.
 const SOURCE_BIT: usize = 24;
@@ -60,8 +61,8 @@ pub struct Rotator<'a> {
     /// Lane i of row ρ is the 32 bits from i·blocks + ρ on, cyclically.
     rows: &'a [Block],
     /// For each number of whole spans but 0, the lanes that shift by that many.
-    by_spans: &'a mut [Block],
-    between: &'a mut [Block; SPAN],
+    by_spans: &'a mut [[Block; WIDEST]],
+    between: &'a mut [Block; SPAN * WIDEST],
 }
 
 /// The numbers of whole spans in a shift, which is less than blocks + 8 rows.
@@ -81,20 +82,20 @@ const fn used_rows(r: usize) -> usize {
 impl<'a> Rotator<'a> {
     /// The scratch that a rotator takes.
     pub const fn blocks(r: usize) -> usize {
-        source_rows(r) + spans(r) + Self::spare_blocks(r)
+        source_rows(r) + spans(r) * WIDEST + Self::spare_blocks(r)
     }
 
     /// These hold the repeated element at first, and later the rows between the passes.
     const fn spare_blocks(r: usize) -> usize {
         let repeated = (7 * Ring::blocks_for(r) + used_rows(r)).div_ceil(8);
-        if repeated > SPAN { repeated } else { SPAN }
+        if repeated > SPAN * WIDEST { repeated } else { SPAN * WIDEST }
     }
 
     /// Lays out `element`.
     pub fn new(ring: Ring, element: &[Block], scratch: &mut Scratch<'a>) -> Self {
         let rows: &mut [Block] = scratch.take(source_rows(ring.r));
         let (by_spans, spare) =
-            (scratch.take(spans(ring.r) - 1), scratch.take(Self::spare_blocks(ring.r)));
+            (scratch.take(spans(ring.r) - 1), scratch.take_lines(Self::spare_blocks(ring.r)));
         ring.repeat(element, spare);
         let words: &[[u8; 4]] = bytemuck::cast_slice(spare);
         for lane in 0..8 {
@@ -107,85 +108,107 @@ impl<'a> Rotator<'a> {
         Self { ring, rows, by_spans, between: &mut spare.as_chunks_mut().0[0] }
     }
 
-    /// Writes whole runs of the rotated element's rows, from the `first` on.
+    /// Makes one or two rotations, as the back end can. Each gets `runs` of its rows, from the
+    /// `first` on, at the start of an equal part of `out`.
     #[inline(always)]
-    pub(super) fn rotate<L: Lanes>(
+    pub(super) fn rotate<W: Wide>(
         &mut self,
-        l: L,
-        rotation: &Rotation,
-        first: usize,
-        out: &mut [[Block; RUN]],
+        w: W,
+        rotations: &[Rotation],
+        (first, runs): (usize, usize),
+        out: &mut [Block],
     ) {
         let (source, by_spans, between) =
             (&self.rows[first..], &mut *self.by_spans, &mut *self.between);
-        kernel!(l, {
-            let lanes = l.load(&rotation.0);
-            let amounts = lanes & l.splat32((1 << SOURCE_BIT) - 1);
-            let whole_spans = amounts.and_not(l.splat32((SPAN << FUNNEL_BITS) as u32 - 1));
+        kernel!(w, {
+            let l = w.narrow();
+            let lanes = [l.load(&rotations[0].0), l.load(&rotations[rotations.len() - 1].0)];
+            let whole_spans = l.splat32((1 << SOURCE_BIT) - (SPAN << FUNNEL_BITS) as u32);
             for (spans, mask) in (1..).zip(&mut *by_spans) {
-                *mask = whole_spans.eq32(l.splat32(spans * (SPAN << FUNNEL_BITS) as u32)).block();
+                let amount = l.splat32(spans * (SPAN << FUNNEL_BITS) as u32);
+                for i in 0..W::WIDTH {
+                    mask[i] = (lanes[i] & whole_spans).eq32(amount).block();
+                }
             }
 
-            let by_eights = Pass::new(lanes, FUNNEL_BITS + 3);
+            let by_eights = Pass::new(w, lanes, FUNNEL_BITS + 3);
             for start in 0..CHOICES {
-                let mut column = read_column(l, &source[start..], CHOICES);
+                let mut column = read_column(w, &source[start..]);
                 for (spans, mask) in (1..).zip(&*by_spans) {
-                    let further = read_column(l, &source[start + spans * SPAN..], CHOICES);
+                    let further = read_column(w, &source[start + spans * SPAN..]);
                     for i in 0..column.len() {
-                        column[i] = l.load(mask).select(further[i], column[i]);
+                        column[i] = w.load_bundle(mask).choose(further[i], column[i]);
                     }
                 }
                 let shifted = by_eights.shift(column);
                 for i in 0..CHOICES {
-                    between[start + i * CHOICES] = shifted[i].block();
+                    shifted[i].store(&mut between[(start + i * CHOICES) * W::WIDTH..]);
                 }
             }
 
-            let by_ones = Pass::new(lanes, FUNNEL_BITS);
-            let (counts, sources) = (lanes & l.splat32(31), lanes.shr(SOURCE_BIT));
-            for (run, out) in out.iter_mut().enumerate() {
-                let shifted = by_ones.shift(read_column(l, &between[run * RUN..], 1));
+            let by_ones = Pass::new(w, lanes, FUNNEL_BITS);
+            let counts = w.bundle([lanes[0] & l.splat32(31), lanes[1] & l.splat32(31)]);
+            let sources = w.bundle([lanes[0].shr(SOURCE_BIT), lanes[1].shr(SOURCE_BIT)]);
+            let part_len = out.len() / W::WIDTH;
+            for run in 0..runs {
+                let mut column: Column<W::B> = [counts; _];
+                let rows = &between[run * RUN * W::WIDTH..][..column.len() * W::WIDTH];
+                for i in 0..column.len() {
+                    column[i] = w.load_bundle(&rows[i * W::WIDTH..]);
+                }
+                let mut rows = by_ones.shift(column);
                 for i in 0..RUN {
-                    out[i] = shifted[i].funnel32(shifted[i + 1], counts).rotate32(sources).block();
+                    rows[i] = rows[i].funnel(rows[i + 1], counts).turn(sources);
+                }
+                for part in 0..W::WIDTH {
+                    let out = &mut out[part * part_len + run * RUN..][..RUN];
+                    for i in 0..RUN {
+                        out[i] = rows[i].part(part);
+                    }
                 }
             }
         })
     }
 }
 
-/// Some rows, one stride apart, that just fit the registers.
-type Column<V> = [V; 2 * CHOICES - 1];
+/// Some rows that just fit the registers.
+type Column<B> = [B; 2 * CHOICES - 1];
 
+/// Every eighth row of the source, for each rotation.
 #[inline(always)]
-fn read_column<L: Lanes>(l: L, rows: &[Block], stride: usize) -> Column<L::V> {
-    let mut column: Column<L::V> = [l.zero(); _];
-    let rows = &rows[..=(column.len() - 1) * stride];
+fn read_column<W: Wide>(w: W, rows: &[Block]) -> Column<W::B> {
+    let mut column: Column<W::B> = [w.repeat(&Block::ZERO); _];
+    let rows = &rows[..=(column.len() - 1) * CHOICES];
     for i in 0..column.len() {
-        column[i] = l.load(&rows[i * stride]);
+        column[i] = w.repeat(&rows[i * CHOICES]);
     }
     column
 }
 
 /// Three stages of the barrel shifter: the lanes that move by 1, by 2 and by 4.
-struct Pass<V>([V; 3]);
+struct Pass<W: Wide>([W::B; 3]);
 
-impl<V: Vector> Pass<V> {
+impl<W: Wide> Pass<W> {
     #[inline(always)]
-    fn new(lanes: V, bit: usize) -> Self {
-        Self([
-            lanes.spread_bit(bit).opaque(),
-            lanes.spread_bit(bit + 1).opaque(),
-            lanes.spread_bit(bit + 2).opaque(),
-        ])
+    fn new(w: W, lanes: [<W::Narrow as Lanes>::V; WIDEST], bit: usize) -> Self {
+        let mut stages = [w.bundle(lanes); 3];
+        unroll!(stage in [0 1 2] {
+            let mut masks = lanes;
+            for i in 0..W::WIDTH {
+                masks[i] = lanes[i].spread_bit(bit + stage).opaque();
+            }
+            stages[stage] = w.bundle(masks);
+        });
+        Self(stages)
     }
 
     /// Only the first [`CHOICES`] rows of the result count.
     #[inline(always)]
-    fn shift(&self, mut column: Column<V>) -> Column<V> {
+    fn shift(&self, mut column: Column<W::B>) -> Column<W::B> {
         unroll!(stage in [2 1 0] {
             let distance = 1 << stage;
             for i in 0..CHOICES + distance - 1 {
-                column[i] = self.0[stage].select(column[i + distance], column[i]);
+                column[i] = self.0[stage].choose(column[i + distance], column[i]);
             }
         });
         column
