@@ -33,7 +33,7 @@ BUILD ?= $(dir $(ARCHIVE))c
 $(BUILD)/codekem.o: $(ARCHIVE) include/codekem.h Makefile
 	mkdir -p $(BUILD)
 	rm -f $(BUILD)/CMakeCache.txt
-	sed -n 's/^[a-z].*[ *]\(codekem_[a-z_]*\)(.*/\1/p' include/codekem.h > $(BUILD)/symbols
+	sed -n 's/^[a-z].*[ *]\(codekem_[a-z0-9_]*\)(.*/\1/p' include/codekem.h > $(BUILD)/symbols
 	$(LD) -r --gc-sections --force-group-allocation -o $@ \
 	    $$(sed 's/^/--require-defined=/' $(BUILD)/symbols) $(ARCHIVE)
 	$(OBJCOPY) --keep-global-symbols=$(BUILD)/symbols -R .llvmbc -R .llvmcmd $@

@@ -7,8 +7,8 @@
  *   may be more than is needed. A buffer may have any alignment, and may be NULL if it is empty.
  * - An output may overlap an input, but not another output.
  * - A failure zeroes the shared secret, secret key or identity that it was to write, if that
- *   buffer's length is right. It sets a new handle to NULL and a returned length to 0. It writes
- *   nothing else. The one exception is a malformed ciphertext in a batch.
+ *   buffer's length is right. It sets a new handle or scheme to NULL and a returned length to 0.
+ *   It writes nothing else. The one exception is a malformed ciphertext in a batch.
  * - Threads can share any handle until it is freed. 128 KiB of stack is enough for every call.
  * - Randomness is the operating system's. If the heap runs out, that is CODEKEM_ERROR_MEMORY.
  */
@@ -29,6 +29,12 @@ extern "C" {
 
 // A public key that messages are sealed to.
 typedef struct codekem_recipient codekem_recipient;
+
+// The `encoding` of a key file in binary.
+#define CODEKEM_DER 1
+
+// The `encoding` of a key file as text. It has no terminator.
+#define CODEKEM_PEM 2
 
 // What a call came to. Later releases may add errors.
 typedef enum {
@@ -162,6 +168,43 @@ codekem_status codekem_decapsulate(const codekem_scheme *scheme,
                                    size_t ciphertext_len,
                                    const uint8_t *secret_key,
                                    size_t secret_key_len);
+
+// The bytes in a public key's file, or 0 if the scheme or the encoding is unknown.
+size_t codekem_spki_len(const codekem_scheme *scheme, int encoding);
+
+// The bytes in a secret key's file, or 0 if the scheme or the encoding is unknown.
+size_t codekem_pkcs8_len(const codekem_scheme *scheme, int encoding);
+
+// Writes a public key as a SubjectPublicKeyInfo, of codekem_spki_len bytes.
+codekem_status codekem_spki_write(const codekem_scheme *scheme,
+                                  int encoding,
+                                  uint8_t *file,
+                                  size_t file_len,
+                                  const uint8_t *public_key,
+                                  size_t public_key_len);
+
+// Writes a secret key as PKCS #8 without a passphrase, of codekem_pkcs8_len bytes.
+codekem_status codekem_pkcs8_write(const codekem_scheme *scheme,
+                                   int encoding,
+                                   uint8_t *file,
+                                   size_t file_len,
+                                   const uint8_t *secret_key,
+                                   size_t secret_key_len);
+
+// Reads a SubjectPublicKeyInfo in DER or PEM, and sets `*scheme` to the one that it names. The key
+// has that scheme's `public_key_len`. A `capacity` of `file_len` is always enough.
+codekem_status codekem_spki_read(const codekem_scheme **scheme,
+                                 uint8_t *public_key,
+                                 size_t capacity,
+                                 const uint8_t *file,
+                                 size_t file_len);
+
+// The same for a secret key in PKCS #8 without a passphrase.
+codekem_status codekem_pkcs8_read(const codekem_scheme **scheme,
+                                  uint8_t *secret_key,
+                                  size_t capacity,
+                                  const uint8_t *file,
+                                  size_t file_len);
 
 // Checks and copies a public key.
 codekem_status codekem_public_key_new(codekem_public_key **key,

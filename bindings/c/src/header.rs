@@ -3,7 +3,7 @@
 use codekem::Scheme;
 
 /// In the header's order.
-const MODULES: [&str; 6] = ["status", "scheme", "kem", "keys", "batch", "seal"];
+const MODULES: [&str; 7] = ["status", "scheme", "kem", "key_files", "keys", "batch", "seal"];
 
 fn declarations() -> String {
     let config = cbindgen::Config::from_file("cbindgen.toml").unwrap();

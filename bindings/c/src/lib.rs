@@ -15,6 +15,7 @@ mod boundary;
 #[cfg(test)]
 mod header;
 mod kem;
+mod key_files;
 mod keys;
 mod memory;
 mod scheme;

@@ -121,6 +121,7 @@ int main(void) {
         TEST(frozen_messages),
         TEST(nist_interface),
         TEST(batches),
+        TEST(key_files),
         TEST(sealing),
         TEST(shared_handles),
         TEST(alignment),

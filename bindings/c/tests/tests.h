@@ -53,6 +53,7 @@ void frozen_messages(void);
 void table(void);
 void nist_interface(void);
 void batches(void);
+void key_files(void);
 void sealing(void);
 void shared_handles(void);
 void alignment(void);

@@ -10,13 +10,17 @@ To store keys or encrypt messages, prefer `codekem.Identity`.
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from . import _native
 from ._errors import InvalidInput
 from ._keys import Buffer, Private, Public
 
 __all__ = ["Encapsulation", "PrivateKey", "PublicKey"]
+
+
+def _file(data: Buffer | str) -> Buffer:
+    return data.encode(errors="replace") if isinstance(data, str) else data
 
 
 class Encapsulation(NamedTuple):
@@ -38,6 +42,15 @@ class PublicKey(Public[_native.PublicKey]):
     def from_public_bytes(cls, scheme: str, data: Buffer) -> Self:
         """Reads a key in the specification's format."""
         return cls._of(_native.PublicKey.from_bytes(scheme, data))
+
+    @classmethod
+    def from_spki(cls, data: Buffer | str) -> Self:
+        """Reads a SubjectPublicKeyInfo, in DER or PEM. The file names its scheme."""
+        return cls._of(_native.PublicKey.from_spki(_file(data)))
+
+    def to_spki(self, encoding: Literal["pem", "der"] = "pem") -> bytes:
+        """The key as a SubjectPublicKeyInfo."""
+        return self._native.to_spki(encoding)
 
     def encapsulate(self) -> Encapsulation:
         """Makes a fresh secret, and the ciphertext that carries it to the key's owner."""
@@ -71,8 +84,17 @@ class PrivateKey(Private[_native.PrivateKey]):
         """Reads a key in the specification's format."""
         return cls._of(_native.PrivateKey.from_bytes(scheme, data))
 
+    @classmethod
+    def from_pkcs8(cls, data: Buffer | str) -> Self:
+        """Reads a PKCS #8 file without a passphrase, in DER or PEM. The file names its scheme."""
+        return cls._of(_native.PrivateKey.from_pkcs8(_file(data)))
+
+    def to_pkcs8(self, encoding: Literal["pem", "der"] = "pem") -> bytes:
+        """The key as a PKCS #8 file, without a passphrase. It is secret, and cannot be wiped."""
+        return self._native.to_pkcs8(encoding)
+
     def public_key(self) -> PublicKey:
-        """The public key. After `from_private_bytes`, the first call runs key generation."""
+        """The public key. For a key that was read, the first call runs key generation."""
         return PublicKey._of(self._native.public_key())
 
     def decapsulate(self, ciphertext: Buffer) -> bytes:

@@ -1,7 +1,7 @@
 //! The table of schemes, and the bare KEMs.
 
 use crate::bytes::{Bytes, export};
-use crate::error::{files, library, named};
+use crate::error::{files, invalid, library, named};
 use crate::work::{self, has_long_keygen};
 use codekem::{Scheme, SysRng, kem};
 use codekem_files::internal::require_memory;
@@ -12,6 +12,14 @@ use std::sync::Arc;
 
 pub fn scheme(name: &str) -> PyResult<Scheme> {
     name.parse().map_err(library)
+}
+
+fn encoding(name: &str) -> PyResult<kem::Encoding> {
+    match name {
+        "der" => Ok(kem::Encoding::Der),
+        "pem" => Ok(kem::Encoding::Pem),
+        _ => Err(invalid("encoding must be 'pem' or 'der'")),
+    }
 }
 
 #[pyfunction]
@@ -61,6 +69,15 @@ impl PublicKey {
         let (scheme, data) = (scheme(name)?, &*data);
         let key = py.detach(|| kem::PublicKey::from_bytes(scheme, data).map(|k| k.into_owned()));
         Ok(Self(key.map_err(library)?.into()))
+    }
+
+    #[staticmethod]
+    fn from_spki(py: Python, data: Bytes) -> PyResult<Self> {
+        Ok(Self(py.detach(|| kem::PublicKey::from_spki(&data)).map_err(library)?.into()))
+    }
+
+    fn to_spki(&self, name: &str) -> PyResult<Vec<u8>> {
+        Ok(self.0.to_spki(encoding(name)?))
     }
 
     fn scheme(&self) -> &'static str {
@@ -136,6 +153,15 @@ impl PrivateKey {
     fn from_bytes(name: &str, data: Bytes) -> PyResult<Self> {
         let secret = kem::SecretKey::from_bytes(scheme(name)?, &data).map_err(library)?;
         Ok(Self::new(None, secret.into_owned()))
+    }
+
+    #[staticmethod]
+    fn from_pkcs8(data: Bytes) -> PyResult<Self> {
+        Ok(Self::new(None, kem::SecretKey::from_pkcs8(&data).map_err(library)?))
+    }
+
+    fn to_pkcs8<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyBytes>> {
+        export(py, &self.secret.to_pkcs8(encoding(name)?))
     }
 
     fn scheme(&self) -> &'static str {

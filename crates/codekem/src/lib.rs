@@ -42,6 +42,8 @@ mod table;
 pub use error::{Error, Name};
 #[cfg(feature = "getrandom")]
 pub use getrandom::SysRng;
+#[doc(hidden)]
+pub use hybrid::x25519;
 pub use hybrid::{Identity, KeyPair, Recipient, open_into, seal_into};
 #[cfg(feature = "alloc")]
 pub use hybrid::{open, seal};

@@ -82,6 +82,11 @@ impl Scheme {
         self.0.revision
     }
 
+    /// The object identifier that standard key files give the scheme, in dotted form.
+    pub const fn oid(self) -> &'static str {
+        self.0.oid
+    }
+
     /// How far the scheme can be relied on.
     pub const fn trust(self) -> Trust {
         self.0.trust
@@ -172,6 +177,14 @@ impl Scheme {
     #[doc(hidden)]
     pub fn is_typical_secret_key(self, bytes: &[u8]) -> bool {
         SecretKey::from_bytes(self, bytes).is_ok() && self.kem().is_typical_secret_key(bytes)
+    }
+
+    /// Whether a ciphertext has the right length, and none of its padding bits set.
+    #[doc(hidden)]
+    pub fn is_well_formed_ciphertext(self, bytes: &[u8]) -> bool {
+        bytes.len() == self.ciphertext_len()
+            && self.kem().check_ciphertext(bytes).is_ok()
+            && self.kem().has_clear_padding(bytes)
     }
 
     /// The fewest operations that a batch does together in both directions, if it ever does.

@@ -9,6 +9,7 @@ use crate::text::printable;
 use crate::wiped::read_up_to;
 use crate::{Error, Format, Identities, Result, kinds};
 use base16ct::lower::encode_string as hex;
+use codekem::kem;
 use serde_json::{Value, json};
 use std::fmt;
 use std::io::Read;
@@ -18,6 +19,7 @@ pub struct Description(Contents);
 
 enum Contents {
     Keys(Vec<Key>),
+    Bare { is_secret: bool, scheme: codekem::Scheme },
     Encrypted { format: Format, header: Header, trials: Option<Vec<Trial>> },
 }
 
@@ -47,7 +49,16 @@ pub fn inspect(name: &str, mut input: impl Read + Send) -> Result<Description> {
     let keys = match KeyFile::read(name, input, &any_key) {
         Ok(KeyFile::Keys(keys)) => keys,
         Ok(KeyFile::Encrypted(file)) => return encrypted(&*file),
+        Ok(KeyFile::Bare(key)) => {
+            let is_secret = matches!(key, kem::Key::Secret(_));
+            return Ok(Description(Contents::Bare { is_secret, scheme: key.scheme() }));
+        }
         Ok(KeyFile::Pem(text)) => {
+            if text.starts_with("-----BEGIN PUBLIC KEY-----")
+                && let Err(error) = kem::PublicKey::from_spki(text.as_bytes())
+            {
+                return Err(Error::key(name, None, error));
+            }
             let public = match Secrets::of(KeyFile::Pem(text)) {
                 Ok(Secrets::Plain(keys)) => Some(keys[0].key.recipient()),
                 Ok(Secrets::Locked(Locked::Unusable(cause))) => {
@@ -143,6 +154,7 @@ impl Description {
             Contents::Keys(keys) => {
                 json!({"type": "key file", "keys": keys.iter().map(Key::fields).collect::<Value>()})
             }
+            &Contents::Bare { is_secret, scheme } => bare_fields(is_secret, scheme),
             Contents::Encrypted { format, header, trials } => {
                 let mut object = json!({
                     "type": "encrypted file",
@@ -178,6 +190,25 @@ impl Key {
     }
 }
 
+fn bare_fields(is_secret: bool, scheme: codekem::Scheme) -> Value {
+    json!({
+        "type": if is_secret { "bare secret key" } else { "bare public key" },
+        "format": if is_secret { "PKCS #8" } else { "SubjectPublicKeyInfo" },
+        "scheme": scheme.name(),
+        "oid": scheme.oid(),
+        "trust": scheme.trust().to_string(),
+    })
+}
+
+/// A `name: value` line for each field that has a value.
+fn write_fields(f: &mut fmt::Formatter, fields: Value) -> fmt::Result {
+    fields.as_object().into_iter().flatten().try_for_each(|(name, value)| match value {
+        Value::Null => Ok(()),
+        Value::String(text) => writeln!(f, "{name}: {text}"),
+        number => writeln!(f, "{name}: {number}"),
+    })
+}
+
 impl Trial {
     fn fields(&self) -> Value {
         let (opens, error) = (self.opens.as_ref().ok(), self.opens.as_ref().err());
@@ -190,13 +221,11 @@ impl fmt::Display for Description {
         match &self.0 {
             Contents::Keys(keys) => keys.iter().enumerate().try_for_each(|(index, key)| {
                 f.write_str(if index == 0 { "" } else { "\n" })?;
-                let fields = key.fields();
-                fields.as_object().into_iter().flatten().try_for_each(|(name, value)| match value {
-                    Value::Null => Ok(()),
-                    Value::String(text) => writeln!(f, "{name}: {text}"),
-                    number => writeln!(f, "{name}: {number}"),
-                })
+                write_fields(f, key.fields())
             }),
+            &Contents::Bare { is_secret, scheme } => {
+                write_fields(f, bare_fields(is_secret, scheme))
+            }
             Contents::Encrypted { format, header, trials } => {
                 let armored = if *format == Format::Armored { ", armored" } else { "" };
                 writeln!(f, "type: encrypted file\nformat: age v1{armored}")?;

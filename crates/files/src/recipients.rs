@@ -6,7 +6,7 @@ use crate::format::armor;
 use crate::format::file_key::FileKey;
 use crate::format::header::Header;
 use crate::format::payload::Cipher;
-use crate::keys::file::KeyFile;
+use crate::keys::file::{IS_BARE, KeyFile};
 use crate::keys::{IS_SECRET, Recipient, Secrets, open_locked};
 use crate::kinds::POST_QUANTUM;
 use crate::kinds::passphrase::Passphrase;
@@ -59,6 +59,7 @@ impl Recipients {
             KeyFile::Keys(keys) => return self.extend(keys.into_iter().map(|it| it.key).collect()),
             KeyFile::Pem(text) if text.contains("PRIVATE KEY") => IS_SECRET,
             KeyFile::Pem(_) => "not a key that age knows: an SSH public key is one line",
+            KeyFile::Bare(_) => IS_BARE,
             KeyFile::Encrypted(_) => {
                 "this is an encrypted file or a protected secret key, not a public key"
             }

@@ -52,6 +52,7 @@ static ROWS: &[Definition] = &[Definition {
     name: "hqc-1/test",
     family: "hqc",
     revision: "test",
+    oid: "2.999.1",
     title: "HQC-1",
     category: 1,
     trust: Trust::Research,

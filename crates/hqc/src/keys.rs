@@ -11,6 +11,12 @@ pub fn has_clear_padding(params: &Params, ek: &[u8]) -> bool {
     Ring::has_clear_padding(params.n, &ek[SEED_LEN..])
 }
 
+/// Whether the unused bits of a ciphertext's u are zero. Decapsulation does not ask: it rejects
+/// such a ciphertext like any other.
+pub fn has_clear_ciphertext_padding(params: &Params, c: &[u8]) -> bool {
+    Ring::has_clear_padding(params.n, &c[..params.n.div_ceil(8)])
+}
+
 /// The public key within a prepared secret key.
 pub fn public_key_in<'a>(params: &Params, prepared: &'a [u8]) -> &'a [u8] {
     &prepared[params.prepared_public_key_len()..][..params.public_key_len()]

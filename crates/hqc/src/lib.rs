@@ -48,5 +48,5 @@ mod sample;
 
 pub use batch::{decapsulate_batch, encapsulate_batch};
 pub use kem::{decapsulate, encapsulate, generate, prepare_public_key, prepare_secret_key};
-pub use keys::{has_clear_padding, public_key_in};
+pub use keys::{has_clear_ciphertext_padding, has_clear_padding, public_key_in};
 pub use params::Params;

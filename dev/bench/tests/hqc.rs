@@ -1,54 +1,16 @@
 //! HQC, exchanged with Bouncy Castle through `java/HqcPeer.java`.
 
+mod bouncy_castle;
 mod exchange;
 
+use bouncy_castle::BouncyCastle;
 use codekem::Scheme;
 use exchange::{Pair, exchange};
-use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
-
-struct BouncyCastle {
-    child: Child,
-    replies: RefCell<BufReader<ChildStdout>>,
-}
-
-impl BouncyCastle {
-    fn start(scheme: Scheme) -> Self {
-        let class_path = std::env::var_os("HQC_PEER_CLASS_PATH")
-            .expect("this test needs Bouncy Castle: run cargo xtask test peers");
-        let mut child = Command::new("java")
-            .args(["HqcPeer", scheme.name()])
-            .env("CLASSPATH", class_path)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("cannot start java");
-        Self { replies: BufReader::new(child.stdout.take().unwrap()).into(), child }
-    }
-
-    fn ask<const N: usize>(&self, operation: &str, arguments: &[&[u8]]) -> [Vec<u8>; N] {
-        let arguments: Vec<_> = arguments.iter().map(hex::encode).collect();
-        writeln!(self.child.stdin.as_ref().unwrap(), "{operation} {}", arguments.join(" "))
-            .unwrap();
-        let mut reply = String::new();
-        self.replies.borrow_mut().read_line(&mut reply).unwrap();
-        let values = reply.split_whitespace().map(|word| hex::decode(word).unwrap());
-        values.collect::<Vec<_>>().try_into().expect("Bouncy Castle gave no answer")
-    }
-}
-
-impl Drop for BouncyCastle {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        let _ = self.child.wait();
-    }
-}
 
 #[test]
 fn bouncy_castle_at_every_level() {
     for scheme in Scheme::all().filter(|scheme| scheme.family() == "hqc") {
-        let peer = BouncyCastle::start(scheme);
+        let peer = BouncyCastle::start(&["HqcPeer", scheme.name()]);
         exchange(
             scheme,
             Pair::from(peer.ask("keygen", &[])),

@@ -5,11 +5,13 @@ mod files;
 pub mod firmware;
 mod input;
 mod kem;
+mod key_files;
 mod keys;
 mod lab;
 mod plugin;
 mod research;
 mod serial;
+mod tls;
 
 use codekem::Scheme;
 use codekem_kat::FromFn;
@@ -54,6 +56,8 @@ impl Target {
 pub static TARGETS: LazyLock<Vec<Target>> = LazyLock::new(|| {
     let parsers = [
         Target::new("keys", 8 << 10, keys::run, keys::seeds),
+        Target::new("key-files", 1 << 10, key_files::run, key_files::seeds),
+        Target::new("tls", 1 << 10, tls::run, tls::seeds),
         Target::new("files", 16 << 10, files::run, files::seeds),
         Target::new("research", 2 << 10, research::run, research::seeds),
         Target::new("lab", 2 << 10, lab::run, lab::seeds),

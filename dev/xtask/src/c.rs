@@ -6,13 +6,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
-const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+pub const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 
 /// The part `c`: the examples in Rust, then the library as the test profile builds it.
 pub fn test(sh: &Shell) -> Result<()> {
-    // With examples among the targets, the features are those of the part `unit`, and so are the
-    // builds.
-    cmd!(sh, "cargo build --locked --all-features --profile test --lib --examples").run()?;
+    build_examples(sh)?;
     let built = tools::target_dir(sh).join("debug");
     prints(cmd!(sh, "{built}/examples/seal"), "attack at dawn")?;
     prints(cmd!(sh, "{built}/examples/kem bike-1"), "bike-1 (caution): the secrets agree")?;
@@ -36,6 +34,11 @@ pub fn test(sh: &Shell) -> Result<()> {
     let flags = cmd!(sh, "pkg-config --cflags --libs {libdir}/pkgconfig/codekem.pc");
     prints(flags, &format!("-I{usr}/include -L{usr}/lib/host -lcodekem"))?;
     with_cmake(sh, &libdir.join("cmake"))
+}
+
+/// With examples among the targets, the features are those of the part `unit`, and so are the builds.
+pub fn build_examples(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo build --locked --all-features --profile test --lib --examples").run()?)
 }
 
 /// Builds the library alone, as the Makefile does. Beside other packages it would get their

@@ -16,6 +16,7 @@ mod rtl;
 mod scale;
 mod simulate;
 mod test;
+mod tls;
 mod tools;
 
 use anyhow::Result;
@@ -37,12 +38,13 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
        cargo xtask long                     the long forms: timing checks on every scheme, and the
                                             FPGA cores at full size
        cargo xtask avx512 [SCHEME]          the long form of the part avx512, or one scheme's share
+       cargo xtask oqs-provider MODULE      our BIKE groups against those of a built oqsprovider.so
        cargo xtask simulate avr|m4 [--small] | fpga | fpga-mdpc
                                             start a simulated chip on a pseudo-terminal
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
                                             start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            seal, lab, files, archive, scale, python, avr, m4,
+                                            seal, tls, lab, files, archive, scale, python, avr, m4,
                                             niederreiter-core, mdpc-core or coprocessor; --write
                                             also puts its tables in the docs
        cargo xtask charts                   draw the manual's charts from its tables
@@ -89,6 +91,9 @@ fn main() -> Result<ExitCode> {
         ["long"] => test::long(&sh)?,
         ["avx512"] => avx512::long(&sh)?,
         ["avx512", scheme] => avx512::on_each_model(&sh, Some(scheme))?,
+        ["oqs-provider", module] => {
+            tls::against_oqs_provider(&sh, &Path::new(module).canonicalize()?)?
+        }
         ["charts"] => measure::charts(&sh)?,
         ["table5"] => measure::run(&sh, "table5", true)?,
         ["simulate", "coprocessor", ref settings @ ..] => simulate::coprocessor(&sh, settings)?,

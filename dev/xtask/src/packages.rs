@@ -94,7 +94,7 @@ fn package(sh: &Shell, clone: &Path) -> Result<Vec<(String, PathBuf)>> {
     let out = sh.current_dir();
     let _dir = sh.push_dir(clone);
     let mut names = Vec::new();
-    for dir in sh.read_dir("crates")? {
+    for dir in sh.read_dir("crates")?.into_iter().chain(["bindings/rustls".into()]) {
         let manifest = sh.read_file(dir.join("Cargo.toml"))?;
         let name = manifest.lines().find_map(|line| line.strip_prefix("name = "));
         names.push(name.context("a crate has no name")?.trim_matches('"').to_string());

@@ -43,6 +43,8 @@ pub const PARTS: &[Part] = &[
     Part::new("avx512", "AVX-512 under Bochs", crate::avx512::test).in_release(),
     Part::new("stack", "stack depth and wiping, unoptimised and in release", stack).in_release(),
     Part::new("aarch64", "NEON and PMULL under QEMU", crate::aarch64::test).in_release(),
+    Part::new("tls", "the OpenSSL provider and rustls, with nginx and curl", crate::tls::test)
+        .in_release(),
 ];
 
 /// Commands that select the same packages get the same features, and so share their builds.
@@ -160,9 +162,9 @@ fn without_avx2(sh: &Shell, codekem: &Path) -> Result<()> {
 
 fn peers(sh: &Shell) -> Result<()> {
     tools::peer_builders(sh)?;
-    let _peer = sh.push_env("HQC_PEER_CLASS_PATH", tools::hqc_peer(sh)?);
-    let targets = ["--test=bike", "--test=hqc", "--test=mceliece", "--bin=codekem-bench"];
-    Ok(cmd!(sh, "cargo test {DEV...} {targets...}").run()?)
+    let _peer = sh.push_env("BOUNCY_CASTLE_CLASS_PATH", tools::bouncy_castle(sh)?);
+    let tests = ["--test=bike", "--test=hqc", "--test=key_files", "--test=mceliece"];
+    Ok(cmd!(sh, "cargo test {DEV...} {tests...} --bin=codekem-bench").run()?)
 }
 
 fn seeds(sh: &Shell) -> Result<()> {

@@ -73,6 +73,23 @@ fn apt_install(sh: &Shell, package: &str) -> Result<()> {
         .with_context(|| format!("cannot install {package}: have root install it, then try again"))
 }
 
+/// Puts the files of a Debian package into a folder, and installs nothing.
+pub fn unpack(sh: &Shell, package: &str, folder: &Path) -> Result<()> {
+    ensure!(find("apt-get").is_some(), "this needs Debian's or Ubuntu's package {package}");
+    eprintln!("Unpacking {package} from apt into {}", folder.display());
+    // With lists of its own, apt needs no root, and they are never stale.
+    let scratch = tempfile::tempdir()?;
+    let _dir = sh.push_dir(scratch.path());
+    sh.create_dir("lists/partial")?;
+    let lists = format!("Dir::State::Lists={}", scratch.path().join("lists").display());
+    let apt = || cmd!(sh, "apt-get -qq -o {lists} -o Dir::Cache= -o APT::Sandbox::User=root");
+    apt().arg("update").ignore_stdout().run()?;
+    apt().args(["download", package]).ignore_stdout().run()?;
+    let files = sh.read_dir(".")?.into_iter().filter(|path| path.is_file());
+    sh.create_dir(folder)?;
+    Ok(cmd!(sh, "dpkg-deb --extract {files...} {folder}").run()?)
+}
+
 /// Adds a part of the Rust toolchain, such as `clippy`, unless its subcommand runs.
 pub fn rust_component(sh: &Shell, subcommand: &str, component: &str) -> Result<()> {
     if !succeeds(cmd!(sh, "cargo {subcommand} --version")) {
@@ -227,8 +244,8 @@ pub fn botan_worker(sh: &Shell) -> Result<()> {
     Ok(compile.args(inputs).arg("-o").arg(dir.join("worker-botan")).run()?)
 }
 
-/// Fetches Bouncy Castle and compiles `HqcPeer` against it. Gives the class path that runs it.
-pub fn hqc_peer(sh: &Shell) -> Result<OsString> {
+/// Fetches Bouncy Castle and compiles our programs against it. Gives their class path.
+pub fn bouncy_castle(sh: &Shell) -> Result<OsString> {
     program(sh, "javac", "default-jdk-headless")?;
     let dir = target_dir(sh).join("tools/java");
     let jar = dir.join(format!("bcprov-jdk18on-{BOUNCY_CASTLE_VERSION}.jar"));
@@ -239,7 +256,8 @@ pub fn hqc_peer(sh: &Shell) -> Result<OsString> {
         let copy = cmd!(sh, "mvn dependency:copy -Dartifact={artifact} -DoutputDirectory={dir}");
         copy.args(["--batch-mode", "--quiet", "--strict-checksums"]).run()?;
     }
-    cmd!(sh, "javac -Xlint:all -Werror -cp {jar} -d {dir} dev/bench/java/HqcPeer.java").run()?;
+    let sources = sh.read_dir("dev/bench/java")?;
+    cmd!(sh, "javac -Xlint:all -Werror -cp {jar} -d {dir} {sources...}").run()?;
     Ok(env::join_paths([dir, jar])?)
 }
 

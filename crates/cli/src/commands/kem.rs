@@ -1,17 +1,24 @@
-//! `kem`: a scheme's three operations on raw bytes, and its known answers.
+//! `kem`: a scheme's three operations, its key files, and its known answers.
 
+use crate::shared::bare_keys::{self, Format};
 use crate::shared::flags::Named;
-use crate::shared::raw_files::{CIPHERTEXT, PUBLIC_KEY, SECRET_KEY};
-use crate::shared::raw_files::{file_name, print_secret, read, write_encapsulation};
-use crate::shared::streams::{self, Input, print, write_key_pair};
+use crate::shared::raw_files::{CIPHERTEXT, file_name, print_secret, read, write_encapsulation};
+use crate::shared::streams::{self, Input, print, write_key, write_key_pair};
 use crate::shared::terminal::Progress;
 use anyhow::{Result, ensure};
-use clap::Subcommand;
-use codekem::kem::{self, PublicKey, SecretKey};
+use clap::{Args, Subcommand};
+use codekem::kem::{self, Key};
 use codekem::{Scheme, SysRng};
 use codekem_kat::Drbg;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Written {
+    /// How to write a key [default: der or pem if the file's name ends so, or else raw]
+    #[arg(long, value_name = "FORMAT")]
+    format: Option<Format>,
+}
 
 #[derive(Subcommand)]
 pub enum Kem {
@@ -19,10 +26,26 @@ pub enum Kem {
     Keygen {
         #[command(flatten)]
         of: Named,
+        #[command(flatten)]
+        written: Written,
         /// The public key's file
         pk: PathBuf,
         /// The secret key's file
         sk: PathBuf,
+    },
+    /// Write a key in another format, to a file that must not exist
+    Convert {
+        #[command(flatten)]
+        of: Named,
+        #[command(flatten)]
+        written: Written,
+        /// Write the public key, even of a secret one
+        #[arg(long)]
+        public: bool,
+        /// The key's file
+        key: PathBuf,
+        /// The new file
+        out: PathBuf,
     },
     /// Write a ciphertext, and print its shared secret in hex
     Encap {
@@ -54,26 +77,36 @@ pub enum Kem {
 
 pub fn run(command: Kem) -> Result<()> {
     match command {
-        Kem::Keygen { of, pk, sk } => {
+        Kem::Keygen { of, written, pk, sk } => {
             let paths = (file_name(&sk)?, file_name(&pk)?);
             let (public, secret) = kem::generate(of.scheme, &mut SysRng)?;
-            write_key_pair((paths.0, secret.as_bytes()), (paths.1, public.as_bytes()))
+            let public = Format::choose(written.format, &pk).encode(&Key::Public(public));
+            let secret = Format::choose(written.format, &sk).encode(&Key::Secret(secret));
+            write_key_pair((paths.0, &secret), (paths.1, &public))
+        }
+        Kem::Convert { of, written, public, key, out } => {
+            let out = file_name(&out)?;
+            let key = match bare_keys::read_either(Input::open(&key)?, of.scheme)? {
+                Key::Secret(key) if public => Key::Public(key.public_key()?),
+                key => key,
+            };
+            let bytes = Format::choose(written.format, out).encode(&key);
+            write_key(out, &bytes, matches!(key, Key::Secret(_)))
         }
         Kem::Encap { of, pk, ct } => encap(of.scheme, &pk, file_name(&ct)?),
         Kem::Decap { of, sk, ct } => {
             streams::check_stdin([&sk, &ct])?;
-            let key = read(Input::open(&sk)?, of.scheme, SECRET_KEY)?;
+            let key = bare_keys::read_secret(Input::open(&sk)?, of.scheme)?;
             let ciphertext = read(Input::open(&ct)?, of.scheme, CIPHERTEXT)?;
-            let secret = SecretKey::from_bytes(of.scheme, &key)?.decapsulate(&ciphertext)?;
-            print_secret(secret.as_bytes())
+            print_secret(key.decapsulate(&ciphertext)?.as_bytes())
         }
         Kem::Kat { of, count } => kat(of.scheme, count),
     }
 }
 
 fn encap(scheme: Scheme, pk: &Path, ct: &Path) -> Result<()> {
-    let key = read(Input::open_key(pk, Some(ct))?, scheme, PUBLIC_KEY)?;
-    let (ciphertext, secret) = PublicKey::from_bytes(scheme, &key)?.encapsulate(&mut SysRng)?;
+    let key = bare_keys::read_public(Input::open_key(pk, Some(ct))?, scheme)?;
+    let (ciphertext, secret) = key.encapsulate(&mut SysRng)?;
     write_encapsulation(ct, &ciphertext, secret.as_bytes())
 }
 

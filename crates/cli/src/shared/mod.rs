@@ -1,5 +1,6 @@
 //! What the subcommands have in common. Nothing here uses a subcommand.
 
+pub mod bare_keys;
 pub mod flags;
 pub mod folders;
 pub mod keyring;

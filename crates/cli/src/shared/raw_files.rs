@@ -29,7 +29,7 @@ pub fn print_secret(secret: &[u8]) -> Result<()> {
 }
 
 /// A kind of raw file: its name, and its length in a scheme.
-type Kind = (&'static str, fn(Scheme) -> usize);
+pub type Kind = (&'static str, fn(Scheme) -> usize);
 pub const PUBLIC_KEY: Kind = ("public key", |scheme| scheme.public_key_len());
 pub const SECRET_KEY: Kind = ("secret key", |scheme| scheme.secret_key_len());
 pub const CIPHERTEXT: Kind = ("ciphertext", |scheme| scheme.ciphertext_len());
@@ -38,16 +38,26 @@ pub const CIPHERTEXT: Kind = ("ciphertext", |scheme| scheme.ciphertext_len());
 const EXCESS: usize = 16 << 10;
 
 /// Reads a raw file of the right length, or says what it seems to be instead.
-pub fn read(input: Input, scheme: Scheme, (kind, len): Kind) -> Result<Zeroizing<Vec<u8>>> {
-    let (name, expected) = (&input.name, len(scheme));
-    let limit = expected + EXCESS;
+pub fn read(input: Input, scheme: Scheme, kind: Kind) -> Result<Zeroizing<Vec<u8>>> {
+    let limit = kind.1(scheme) + EXCESS;
     let bytes = input.read_up_to(limit as u64)?;
-    let count = bytes.len();
+    check_len(&input, &bytes, limit, scheme, kind).map(|()| bytes)
+}
+
+/// `bytes` are what was read of the input, up to a `limit`.
+pub fn check_len(
+    input: &Input,
+    bytes: &[u8],
+    limit: usize,
+    scheme: Scheme,
+    (kind, len): Kind,
+) -> Result<()> {
+    let (name, expected, count) = (&input.name, len(scheme), bytes.len());
     if count == expected {
-        return Ok(bytes);
+        return Ok(());
     }
     if kind == SECRET_KEY.0
-        && let Err(older @ Error::OlderKey { .. }) = SecretKey::from_bytes(scheme, &bytes)
+        && let Err(older @ Error::OlderKey { .. }) = SecretKey::from_bytes(scheme, bytes)
     {
         bail!("{name}: {older}")
     }

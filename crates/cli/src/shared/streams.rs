@@ -295,15 +295,21 @@ pub fn new_key_paths(name: &Path) -> Result<[PathBuf; 2]> {
 
 /// Writes a secret key and its public key: both or neither, and over nothing.
 pub fn write_key_pair(secret: (&Path, &[u8]), public: (&Path, &[u8])) -> Result<()> {
-    if secret.0.canonicalize().is_ok_and(|path| path == Path::new("/dev/null")) {
-        bail!("the secret key would be lost in {}", shown(secret.0));
-    }
-    let prepare = |(path, bytes): (&Path, &[u8]), private| {
-        let written = Output::create_new(path, private)
-            .and_then(|mut output| output.write_all(bytes).map(|()| output));
-        written.with_context(|| cannot_write(path))
-    };
     // The secret key goes first, since it is of use alone.
-    Output::commit_pair([prepare(secret, true)?, prepare(public, false)?])
+    Output::commit_pair([prepare_key(secret, true)?, prepare_key(public, false)?])
         .map_err(|(index, error)| anyhow!(error).context(cannot_write([secret.0, public.0][index])))
+}
+
+/// Writes one key, over nothing.
+pub fn write_key(path: &Path, bytes: &[u8], is_secret: bool) -> Result<()> {
+    commit(prepare_key((path, bytes), is_secret)?, path)
+}
+
+fn prepare_key((path, bytes): (&Path, &[u8]), is_secret: bool) -> Result<Output> {
+    if is_secret && path.canonicalize().is_ok_and(|path| path == Path::new("/dev/null")) {
+        bail!("the secret key would be lost in {}", shown(path));
+    }
+    let written = Output::create_new(path, is_secret)
+        .and_then(|mut output| output.write_all(bytes).map(|()| output));
+    written.with_context(|| cannot_write(path))
 }

@@ -8,6 +8,7 @@ mod crashes;
 mod device;
 mod everyday;
 mod kem;
+mod key_files;
 mod key_safety;
 mod lab;
 mod layers;

@@ -7,12 +7,16 @@ use codekem_arch::Backend;
 use codekem_mdpc::bike::{self, Params};
 use zeroize::Zeroizing;
 
-pub const BIKE_1: Definition = define("bike-1", 1, Params::LEVEL_1, Sample::Path);
-pub const BIKE_3: Definition = define("bike-3", 3, Params::LEVEL_3, Sample::Size);
-pub const BIKE_5: Definition = define("bike-5", 5, Params::LEVEL_5, Sample::Size);
+pub const BIKE_1: Definition =
+    define("bike-1", "1.3.6.1.4.1.22554.5.8.1", 1, Params::LEVEL_1, Sample::Path);
+pub const BIKE_3: Definition =
+    define("bike-3", "1.3.6.1.4.1.22554.5.8.2", 3, Params::LEVEL_3, Sample::Size);
+pub const BIKE_5: Definition =
+    define("bike-5", "1.3.6.1.4.1.22554.5.8.3", 5, Params::LEVEL_5, Sample::Size);
 
 const fn define(
     name: &'static str,
+    oid: &'static str,
     category: u8,
     params: &'static Params,
     sample: Sample,
@@ -21,6 +25,7 @@ const fn define(
         name,
         family: "bike",
         revision: "5.1",
+        oid,
         title: "BIKE",
         category,
         trust: Trust::Caution,
@@ -75,6 +80,11 @@ impl Kem for Params {
             true => Ok(()),
             false => Err(Error::Malformed { what: "secret key", why }),
         }
+    }
+
+    /// A ciphertext starts with a polynomial, as a public key does.
+    fn has_clear_padding(&self, ciphertext: &[u8]) -> bool {
+        bike::has_clear_padding(self, &ciphertext[..self.public_key_len()])
     }
 
     fn prepare_secret_key(&self, secret_key: &[u8], prepared: &mut [u8]) {

@@ -8,12 +8,16 @@ use codekem_hqc::{self as hqc, Params};
 use codekem_math::sponge::Task;
 use zeroize::Zeroizing;
 
-pub const HQC_1: Definition = define("hqc-1", "HQC-1", 1, Params::LEVEL_1, Sample::Path);
-pub const HQC_3: Definition = define("hqc-3", "HQC-3", 3, Params::LEVEL_3, Sample::Size);
-pub const HQC_5: Definition = define("hqc-5", "HQC-5", 5, Params::LEVEL_5, Sample::Size);
+pub const HQC_1: Definition =
+    define("hqc-1", "1.3.6.1.4.1.22554.5.9.1", "HQC-1", 1, Params::LEVEL_1, Sample::Path);
+pub const HQC_3: Definition =
+    define("hqc-3", "1.3.6.1.4.1.22554.5.9.2", "HQC-3", 3, Params::LEVEL_3, Sample::Size);
+pub const HQC_5: Definition =
+    define("hqc-5", "1.3.6.1.4.1.22554.5.9.3", "HQC-5", 5, Params::LEVEL_5, Sample::Size);
 
 const fn define(
     name: &'static str,
+    oid: &'static str,
     title: &'static str,
     category: u8,
     params: &'static Params,
@@ -23,6 +27,7 @@ const fn define(
         name,
         family: "hqc",
         revision: "5.1",
+        oid,
         title,
         category,
         trust: Trust::Recommended,
@@ -98,6 +103,10 @@ impl Kem for Params {
     fn check_public_key(&self, public_key: &[u8]) -> Result<(), Error> {
         check_padding("public key", hqc::has_clear_padding(self, public_key))?;
         check_balance(public_key)
+    }
+
+    fn has_clear_padding(&self, ciphertext: &[u8]) -> bool {
+        hqc::has_clear_ciphertext_padding(self, ciphertext)
     }
 
     fn prepare_public_key(&self, public_key: &[u8], derived: &mut [u8]) {

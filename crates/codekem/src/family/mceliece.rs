@@ -10,19 +10,21 @@ use codekem_goppa::mceliece::{self, Params};
 /// The variant of a size that a suffix names: `f` for the semi-systematic form, and `pc` for
 /// plaintext confirmation.
 macro_rules! variant {
-    ($name:literal, $size:ident, $category:literal, $sample:ident) => {{
+    ($name:literal, $oid:expr, $size:ident, $category:literal, $sample:ident) => {{
         use codekem_goppa::mceliece::{Params, Size};
         const CONFIRMED: bool =
             matches!($name.as_bytes(), [.., b'p', b'c'] | [.., b'p', b'c', b'f']);
         const SEMI_SYSTEMATIC: bool = matches!($name.as_bytes(), [.., b'f']);
         const PARAMS: &Params = &Params::new(Size::$size, CONFIRMED, SEMI_SYSTEMATIC);
-        crate::family::mceliece::define($name, $category, PARAMS, crate::family::Sample::$sample)
+        let sample = crate::family::Sample::$sample;
+        crate::family::mceliece::define($name, $oid, $category, PARAMS, sample)
     }};
 }
 pub(crate) use variant;
 
 pub const fn define(
     name: &'static str,
+    oid: &'static str,
     category: u8,
     params: &'static Params,
     sample: Sample,
@@ -31,6 +33,7 @@ pub const fn define(
         name,
         family: "mceliece",
         revision: "r4",
+        oid,
         title: name,
         category,
         trust: Trust::Caution,

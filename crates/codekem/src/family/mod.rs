@@ -8,8 +8,7 @@ pub(crate) mod hqc;
 pub(crate) mod mceliece;
 mod random;
 
-pub use random::Rng;
-pub(crate) use random::Source;
+pub use random::{Rng, Source};
 
 use crate::{Error, Trust, degenerate};
 use codekem_math::sponge::{Task, side_by_side};
@@ -31,6 +30,8 @@ pub struct Definition {
     pub family: &'static str,
     /// The revision of the specification.
     pub revision: &'static str,
+    /// What standard key files call it, in dotted form. It too stands for this revision for good.
+    pub oid: &'static str,
     /// What the first line of its official known answers calls it.
     pub title: &'static str,
     /// The NIST security category that its designers claim.
@@ -141,6 +142,12 @@ pub trait Kem: Sync + core::panic::RefUnwindSafe {
     /// Refuses a ciphertext that the specification does not leave to implicit rejection.
     fn check_ciphertext(&self, _ciphertext: &[u8]) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// Whether a ciphertext's padding bits are zero, where the specification leaves them to implicit
+    /// rejection.
+    fn has_clear_padding(&self, _ciphertext: &[u8]) -> bool {
+        true
     }
 
     /// Does the part of encapsulation that depends on the key alone.

@@ -7,7 +7,7 @@ use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
 pub type Rng<'a> = dyn TryCryptoRng<Error = Error> + 'a;
 
 /// Makes an [`Rng`] of a function that fills a buffer, and says whether it could.
-pub(crate) struct Source<F>(pub F);
+pub struct Source<F>(pub F);
 
 impl<F: FnMut(&mut [u8]) -> bool> TryRng for Source<F> {
     type Error = Error;

@@ -6,7 +6,7 @@ mod header;
 mod identity;
 mod recipient;
 mod seal;
-mod x25519;
+pub mod x25519;
 mod x_wing;
 
 pub(crate) use header::fits_header;

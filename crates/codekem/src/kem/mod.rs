@@ -16,12 +16,22 @@
 mod batch;
 #[cfg(feature = "alloc")]
 mod derive;
+#[cfg(feature = "pkcs8")]
+mod key_file;
 mod preparation;
 mod public_key;
 mod secret_key;
 mod shared_secret;
 mod stream;
 
+#[cfg(feature = "pkcs8")]
+pub use key_file::Encoding;
+#[doc(hidden)]
+#[cfg(all(feature = "pkcs8", feature = "alloc"))]
+pub use key_file::Key;
+#[doc(hidden)]
+#[cfg(feature = "pkcs8")]
+pub use key_file::MAX_KEY_FILE_LEN;
 pub(crate) use preparation::Preparation;
 pub use public_key::PublicKey;
 pub use secret_key::{PreparedKey, SecretKey};
@@ -65,6 +75,25 @@ pub fn generate<R: TryCryptoRng + ?Sized>(
     rng: &mut R,
 ) -> Result<(PublicKey<'static>, SecretKey<'static>), Error> {
     with_random_seed(scheme, rng, |seed| from_seed(scheme, seed))
+}
+
+/// As [`generate`], for a key that is about to decapsulate, as in a handshake. HQC's key is made
+/// only once this way, and not again at its first use.
+#[cfg(feature = "alloc")]
+pub fn generate_prepared<R: TryCryptoRng + ?Sized>(
+    scheme: Scheme,
+    rng: &mut R,
+) -> Result<(PublicKey<'static>, SecretKey<'static>), Error> {
+    with_random_seed(scheme, rng, |seed| {
+        let (mut public, mut secret) =
+            (zeroed(scheme.public_key_len()), zeroed(scheme.secret_key_len()));
+        let scratch = &mut zeroed(scheme.scratch_len());
+        let prepared = scheme.kem().generate_prepared(seed, &mut public, &mut secret, scratch);
+        Ok((
+            PublicKey::new(scheme, Public::Owned(public)),
+            SecretKey::new(scheme, Secret::Owned(secret)).with_prepared(prepared),
+        ))
+    })
 }
 
 /// The key pair of a secret seed of [`Scheme::seed_len`] bytes: those that the specification's

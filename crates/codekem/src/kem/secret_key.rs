@@ -25,6 +25,15 @@ impl<'a> SecretKey<'a> {
         }
     }
 
+    /// Keeps what key generation has prepared, if anything.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn with_prepared(mut self, bytes: Option<alloc::boxed::Box<[u8]>>) -> Self {
+        if let Some(key) = bytes.map(|bytes| PreparedKey::new(self.scheme, bytes)) {
+            self.prepared = once_cell::race::OnceBox::with_value(key.into());
+        }
+        self
+    }
+
     /// Borrows a key in the specification's format. Wiping `bytes` is left to their owner.
     pub fn from_bytes(scheme: Scheme, bytes: &'a [u8]) -> Result<Self, Error> {
         if Some(bytes.len()) == scheme.lengths().older_secret_key {

@@ -216,3 +216,14 @@ fn generic_code_over_rustcrypto_traits_takes_our_keys() {
     infallible::<Hqc1>();
     fallible::<McEliece348864f>();
 }
+
+#[test]
+fn a_key_that_is_generated_prepared_is_the_same_key() {
+    for scheme in Scheme::all().filter(|&scheme| scheme.scratch_len() == 0 || scheme == SMALL) {
+        let (public, secret) = kem::generate(scheme, &mut rng()).unwrap();
+        let (same, prepared) = kem::generate_prepared(scheme, &mut rng()).unwrap();
+        assert_eq!((&same, prepared.as_bytes()), (&public, secret.as_bytes()));
+        let (ciphertext, sent) = public.encapsulate(&mut rng()).unwrap();
+        assert_eq!(prepared.decapsulate(&ciphertext).unwrap(), sent);
+    }
+}

@@ -4,6 +4,8 @@ mod batch;
 mod degenerate;
 mod frozen;
 mod kem;
+#[cfg(feature = "pkcs8")]
+mod key_files;
 mod pitfalls;
 mod quasi_cyclic;
 #[cfg(feature = "research")]

@@ -3,6 +3,7 @@
 
 use crate::{CHOOSING, FREED};
 use codekem::family::Sample;
+use codekem::kem::Encoding;
 use codekem::{Identity, Scheme, kem};
 use codekem_kat::FromFn;
 use rand::{CryptoRng, Rng, SeedableRng, rngs::StdRng};
@@ -125,6 +126,8 @@ fn search_bare_kem(scheme: Scheme) -> Findings {
     let mut secrets = Secrets::default();
     secrets.add("seed", &seed);
     secrets.add("secret key", sk.as_bytes());
+    let file = sk.to_pkcs8(Encoding::Pem);
+    secrets.add("key file", &file[60..file.len() - 27]);
     secrets.add("rejection secret", sk.decapsulate(&damaged).unwrap().as_bytes());
     sent.iter().for_each(|(_, shared)| secrets.add("shared secret", shared.as_bytes()));
     secrets.add("message", &drawn[..256 * count]);
@@ -140,6 +143,12 @@ fn search_bare_kem(scheme: Scheme) -> Findings {
     full.as_mut().unwrap().update(pk.as_bytes()).unwrap();
     vec![
         ("generate", secrets.left_by(|| kem::generate(scheme, &mut replay(&seed)))),
+        (
+            "generate_prepared",
+            secrets.left_by(|| kem::generate_prepared(scheme, &mut replay(&seed))),
+        ),
+        ("to_pkcs8", secrets.left_by(|| sk.to_pkcs8(Encoding::Pem))),
+        ("from_pkcs8", secrets.left_by(|| kem::SecretKey::from_pkcs8(&file))),
         ("public_key", secrets.left_by(|| sk.public_key())),
         ("prepare", secrets.left_by(|| sk.prepare())),
         ("into_owned", secrets.left_by(|| fresh().into_owned())),

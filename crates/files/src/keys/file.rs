@@ -8,6 +8,7 @@ use crate::format::header::MAGIC;
 use crate::text::Lines;
 use crate::wiped::{WipedBytes, append, read_up_to};
 use crate::{Error, Result};
+use codekem::kem;
 use std::io::{self, Read};
 use zeroize::Zeroizing;
 
@@ -21,6 +22,8 @@ pub enum KeyFile<T> {
     Encrypted(WipedBytes),
     /// A block of PEM, as SSH keeps secret keys, with its lines trimmed.
     Pem(Zeroizing<String>),
+    /// The standard file of a bare KEM's key, which is of no use to age.
+    Bare(kem::Key),
     /// One key or more.
     Keys(Vec<Listed<T>>),
 }
@@ -45,12 +48,10 @@ impl<T> KeyFile<T> {
         Error::refuse_research(&start)?;
         let input = (&*start).chain(input);
         if start.starts_with(MAGIC.as_bytes()) {
-            let mut file = WipedBytes::default();
-            let limit = (MAX_BLOCK_MIB as u64) << 20;
-            return match io::copy(&mut input.take(limit + 1), &mut file).map_err(Error::Read)? {
-                len if len > limit => Err(too_large()),
-                _ => Ok(Self::Encrypted(file)),
-            };
+            return whole(input).map(Self::Encrypted);
+        }
+        if kem::Key::starts_der(&start) {
+            return Ok(Self::Bare(kem::Key::read(&whole(input)?)?));
         }
 
         let (mut lines, mut list) = (Lines::new(input), List::new(name, parse));
@@ -92,12 +93,26 @@ impl<T> KeyFile<T> {
                 }
             }
         }
-        if !block.starts_with(armor::BEGIN) {
-            return Ok(Self::Pem(block));
+        if block.starts_with(armor::BEGIN) {
+            return Ok(Self::Encrypted(block.as_bytes().into()));
         }
-        Ok(Self::Encrypted(block.as_bytes().into()))
+        match kem::Key::recognise(block.as_bytes()) {
+            Some(key) => Ok(Self::Bare(key?)),
+            None => Ok(Self::Pem(block)),
+        }
     }
 }
+
+fn whole(input: impl Read) -> Result<WipedBytes> {
+    let (mut file, limit) = (WipedBytes::default(), (MAX_BLOCK_MIB as u64) << 20);
+    match io::copy(&mut input.take(limit + 1), &mut file).map_err(Error::Read)? {
+        len if len > limit => Err(too_large()),
+        _ => Ok(file),
+    }
+}
+
+pub const IS_BARE: &str =
+    "this is a bare KEM's key, for `codekem kem`: files need a key from `codekem keygen`";
 
 const SECOND_KEY: &str = "an SSH secret key or a protected key needs a file of its own";
 

@@ -1,6 +1,6 @@
 //! Secret keys under a passphrase.
 
-use super::file::KeyFile;
+use super::file::{IS_BARE, KeyFile};
 use super::{Identity, Listed};
 use crate::format::armor::{self, Signature};
 use crate::format::file_key::FileKey;
@@ -12,6 +12,7 @@ use crate::kinds::ssh::{self, pem};
 use crate::prompt::User;
 use crate::wiped::WipedBytes;
 use crate::{Error, Result};
+use codekem::kem;
 
 /// A protected key may itself have been encrypted under a passphrase, up to this many in all.
 const MAX_LAYERS: usize = 4;
@@ -48,6 +49,8 @@ impl Secrets {
                 }
                 Err(error) => return Err(error),
             },
+            KeyFile::Bare(kem::Key::Secret(_)) => Self::Locked(Locked::Unusable(IS_BARE.into())),
+            KeyFile::Bare(kem::Key::Public(_)) => return Err(Error::other(IS_BARE)),
             KeyFile::Encrypted(file) => {
                 if !Header::read(armor::read(&*file, Signature::Skip)?.1)?.has_passphrase() {
                     let cause = "this is an encrypted file, but a secret key is needed here";

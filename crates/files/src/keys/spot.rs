@@ -76,6 +76,7 @@ pub fn is_secret_key_file(start: &[u8]) -> bool {
         || codekem::Identity::from_bytes(start).is_ok()
         || str::from_utf8(start).is_err() && Scheme::all().any(|it| it.is_typical_secret_key(start))
         || pkcs8::PrivateKeyInfoRef::from_der(start).is_ok()
+        || pkcs8::EncryptedPrivateKeyInfoRef::from_der(start).is_ok()
         || has_secret_text(start)
 }
 

@@ -5,7 +5,8 @@ use crate::tools;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-const PACKAGES: [&str; 4] = ["codekem", "codekem-device", "codekem-files", "codekem-lab"];
+const PACKAGES: [&str; 5] =
+    ["codekem", "codekem-device", "codekem-files", "codekem-lab", "codekem-rustls"];
 
 /// rustdoc's JSON is unstable, and so are the paths that it gives to the standard library's types.
 /// To move on, change this, update `public-api` if need be, and run `cargo xtask api --force`.

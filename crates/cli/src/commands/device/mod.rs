@@ -9,8 +9,9 @@ mod selftest;
 
 pub use args::Command;
 
+use crate::shared::bare_keys;
 use crate::shared::flags::Usage;
-use crate::shared::raw_files::{self, CIPHERTEXT, PUBLIC_KEY, SECRET_KEY};
+use crate::shared::raw_files::{self, CIPHERTEXT};
 use crate::shared::research_files::{self, MAX_KEY_LEN};
 use crate::shared::streams::{self, Input, Product, print, write_key_pair};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -50,17 +51,15 @@ pub fn run(Command { line, action }: Command) -> Result<()> {
         Action::Encap { of, pk, ct, random } => {
             streams::check_stdin([&pk].into_iter().chain(&random.file))?;
             let ct = raw_files::file_name(&ct)?;
-            let key = raw_files::read(Input::open_key(&pk, Some(ct))?, of.scheme, PUBLIC_KEY)?;
-            // A chip would take a degenerate key.
-            codekem::kem::PublicKey::from_bytes(of.scheme, &key)?;
-            let made = random.with(|it| Chip::open(&line)?.encap(of.scheme, &key, it))?;
+            let key = bare_keys::read_public(Input::open_key(&pk, Some(ct))?, of.scheme)?;
+            let made = random.with(|it| Chip::open(&line)?.encap(of.scheme, key.as_bytes(), it))?;
             raw_files::write_encapsulation(ct, &made[0], &made[1])
         }
         Action::Decap { of, sk, ct } => {
             streams::check_stdin([&sk, &ct])?;
-            let key = raw_files::read(Input::open(&sk)?, of.scheme, SECRET_KEY)?;
+            let key = bare_keys::read_secret(Input::open(&sk)?, of.scheme)?;
             let ciphertext = raw_files::read(Input::open(&ct)?, of.scheme, CIPHERTEXT)?;
-            let secret = Chip::open(&line)?.decap(of.scheme, &key, &ciphertext)?;
+            let secret = Chip::open(&line)?.decap(of.scheme, key.as_bytes(), &ciphertext)?;
             raw_files::print_secret(&secret)
         }
         Action::Wipe => Chip::open(&line)?.wipe(),

@@ -2,6 +2,7 @@
 //! older PEM of OpenSSL. Each may be under a passphrase.
 
 use super::{PublicKey, SecretKey, rsa, unsupported};
+use crate::keys::file::IS_BARE;
 use crate::memory::require_memory;
 use crate::{Error, Result};
 use base64ct::{Base64, Encoding};
@@ -124,6 +125,7 @@ fn from_pkcs8(der: &[u8]) -> Result<SecretKey> {
             let seed = <&OctetStringRef>::from_der(key).map_err(damaged)?;
             SecretKey::ed25519(seed.as_bytes().try_into().map_err(damaged)?)
         }
+        _ if codekem::kem::Key::recognise(der).is_some() => Err(Error::other(IS_BARE)),
         _ => Err(unsupported()),
     }
 }
@@ -163,7 +165,7 @@ fn decrypt_cbc<C: BlockCipherDecrypt + KeyInit>(
 }
 
 fn damaged<E>(_: E) -> Error {
-    Error::other("the SSH key is damaged")
+    Error::other("the key is damaged")
 }
 
 fn unknown_cipher() -> Error {
