@@ -5,8 +5,10 @@ use crate::{explained, rng};
 use codekem_tls::{ClientKey, Group, Secret};
 use std::sync::LazyLock;
 
-/// For each group, a client, and a server's reply with its secret.
-static SOUND: LazyLock<Vec<(Group, ClientKey, Vec<u8>, Secret)>> = LazyLock::new(|| {
+/// A group, a client, and a server's reply with its secret.
+type Exchange = (Group, ClientKey, Vec<u8>, Secret);
+
+static SOUND: LazyLock<Vec<Exchange>> = LazyLock::new(|| {
     let exchange = |&group: &Group| {
         let client = group.generate(&mut rng(&[])).unwrap();
         let sent = group.read(client.share()).unwrap().encapsulate(&mut rng(&[1])).unwrap();
