@@ -1,6 +1,9 @@
 //! Choosing a back end at run time.
 
-use crate::portable::Portable;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use crate::portable::Portable as Everywhere;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use crate::simd128::Simd128 as Everywhere;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use crate::{avx2::Avx2, avx2::Avx512, carryless::x86::Gfni, carryless::x86::Vpclmul};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
@@ -14,8 +17,8 @@ static ALLOWED: AtomicUsize = AtomicUsize::new(usize::MAX);
 /// A back end that this processor runs.
 #[derive(Clone, Copy)]
 pub enum Backend {
-    /// Plain 64-bit arithmetic.
-    Portable(Portable),
+    /// What runs wherever this build does: plain 64-bit arithmetic, or WebAssembly's vectors.
+    Portable(Everywhere),
     /// 256-bit vectors on x86-64.
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2(Avx2),
@@ -40,7 +43,7 @@ impl Backend {
     /// Every back end that this processor runs, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         [
-            Some(Self::Portable(Portable)),
+            Some(Self::Portable(Everywhere)),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2::detect().map(Self::Avx2),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -69,7 +72,7 @@ impl Backend {
     /// The back end to use: the fastest, unless a check has called [`choose`](Self::choose).
     pub fn current() -> Self {
         let allowed = Self::available().take(ALLOWED.load(Ordering::Relaxed));
-        allowed.last().unwrap_or(Self::Portable(Portable))
+        allowed.last().unwrap_or(Self::Portable(Everywhere))
     }
 
     /// Makes this the current back end of the whole process, so that a check can reach it
@@ -97,6 +100,9 @@ impl Backend {
     /// The same, for C.
     pub fn c_name(self) -> &'static CStr {
         match self {
+            Self::Portable(_) if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) => {
+                c"simd128"
+            }
             Self::Portable(_) => c"portable",
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2(_) => c"avx2",

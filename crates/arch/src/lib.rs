@@ -22,6 +22,8 @@ mod neon;
 mod offsets;
 mod portable;
 mod scratch;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 mod target;
 mod wipe;
 

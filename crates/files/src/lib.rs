@@ -34,6 +34,7 @@ mod kinds;
 mod memory;
 mod plugin;
 mod prompt;
+mod pushed;
 mod reader;
 mod recipients;
 mod session;
@@ -55,11 +56,15 @@ pub use recipients::{Recipients, read_recipient};
 pub mod internal {
     pub use crate::archive::walk::list as list_files;
     pub use crate::disk::{descriptor, hold_signals_with, sync_folder};
+    #[cfg(target_family = "wasm")]
+    pub use crate::format::aead::{HOST_CIPHER, HostCipher};
     pub use crate::format::armor::END as ARMOR_END;
-    pub use crate::keys::mentions_secret;
+    pub use crate::keys::{identity_in, mentions_secret, recipient_in};
+    pub use crate::kinds::ours::{unwrap_body, wrap_body};
     pub use crate::memory::require_memory;
     pub use crate::plugin::server::serve as serve_plugin;
     pub use crate::prompt::read_passphrase;
+    pub use crate::pushed::{Decryption, Encryption};
     pub use crate::text::{Lines, printable};
     pub use crate::wiped::WipedBytes;
 }

@@ -39,6 +39,8 @@ final class KeyFilePeer {
     private final AlgorithmParameterSpec parameters;
     private final int secretBits;
 
+    // Bouncy Castle has deprecated Classic McEliece.
+    @SuppressWarnings("deprecation")
     private KeyFilePeer(String scheme) {
         int bits = 32 * (scheme.charAt(scheme.length() - 1) - '0' + 3);
         if (scheme.startsWith("hqc")) {

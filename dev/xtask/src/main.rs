@@ -8,6 +8,7 @@ mod c;
 mod demo;
 mod files;
 mod fuzz;
+mod js;
 mod lanes;
 mod measure;
 mod packages;
@@ -31,6 +32,8 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
        cargo xtask test [PART]...           run every test and linter, or some parts
        cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
                                             outside the checkout, and try each
+       cargo xtask js [long]                build the npm package and the page; long also takes a
+                                            gibibyte through the page
        cargo xtask api [--force]            rewrite the snapshots in dev/api; without --force, only
                                             if they lose no line
        cargo xtask fuzz [TARGET]... [--seconds N]
@@ -44,9 +47,9 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
        cargo xtask simulate coprocessor [SOCKET] [NAME=VALUE]...
                                             start the simulated coprocessor on a Unix socket
        cargo xtask measure GROUP [--write]  print the figures of hqc, bike, mceliece, patterson,
-                                            seal, tls, lab, files, archive, scale, python, avr, m4,
-                                            niederreiter-core, mdpc-core or coprocessor; --write
-                                            also puts its tables in the docs
+                                            seal, tls, lab, files, archive, scale, python, js, avr,
+                                            m4, niederreiter-core, mdpc-core or coprocessor;
+                                            --write also puts its tables in the docs
        cargo xtask charts                   draw the manual's charts from its tables
        cargo xtask table5                   measure the table and plot of docs/guides/lab.md again
 
@@ -88,6 +91,8 @@ fn main() -> Result<ExitCode> {
         ["api"] => api::rewrite(&sh, api::Change::Addition)?,
         ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
         ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,
+        ["js"] => println!("The npm package and the page are in {}", js::build(&sh)?.display()),
+        ["js", "long"] => js::long(&sh)?,
         ["long"] => test::long(&sh)?,
         ["avx512"] => avx512::long(&sh)?,
         ["avx512", scheme] => avx512::on_each_model(&sh, Some(scheme))?,

@@ -1,7 +1,7 @@
 //! `cargo xtask measure`: a group's figures, and its tables in the docs.
 
 use crate::test::DEV;
-use crate::{archive, files, python, rtl, scale, tls, tools};
+use crate::{archive, files, js, python, rtl, scale, tls, tools};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
@@ -19,6 +19,7 @@ pub fn run(sh: &Shell, group: &str, write: bool) -> Result<()> {
         "archive" => ("docs/reference/performance.md", |sh, _| archive::measure(sh)),
         "scale" => ("docs/reference/performance.md", |sh, _| scale::measure(sh)),
         "tls" => ("docs/reference/performance.md", |sh, _| tls::measure(sh)),
+        "js" => ("docs/reference/performance.md", |sh, _| js::measure(sh)),
         "python" => ("docs/reference/performance.md", |sh, _| python::measure(sh)),
         _ => ("docs/reference/performance.md", bench),
     };

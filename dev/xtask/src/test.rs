@@ -45,6 +45,7 @@ pub const PARTS: &[Part] = &[
     Part::new("aarch64", "NEON and PMULL under QEMU", crate::aarch64::test).in_release(),
     Part::new("tls", "the OpenSSL provider and rustls, with nginx and curl", crate::tls::test)
         .in_release(),
+    Part::new("js", "the npm package, and the page in Chromium", crate::js::test).in_release(),
 ];
 
 /// Commands that select the same packages get the same features, and so share their builds.

@@ -190,20 +190,25 @@ pub fn write<T>(
     if format == Format::Binary {
         return body(&mut output);
     }
-    let mut writer = Writer { output: BufWriter::with_capacity(64 << 10, output), line: vec![] };
-    writeln!(writer.output, "{BEGIN}").map_err(Error::Write)?;
+    let writer = Writer::start(BufWriter::with_capacity(64 << 10, output));
+    let mut writer = writer.map_err(Error::Write)?;
     let result = body(&mut writer)?;
     writer.finish().map_err(Error::Write)?;
     Ok(result)
 }
 
-struct Writer<W> {
-    output: W,
+/// Puts armor around what is written to it.
+pub struct Writer<W> {
+    pub output: W,
     /// Bytes that do not yet fill a line.
     line: Vec<u8>,
 }
 
 impl<W: Write> Writer<W> {
+    pub fn start(mut output: W) -> io::Result<Self> {
+        writeln!(output, "{BEGIN}").map(|()| Self { output, line: Vec::new() })
+    }
+
     fn end_line(&mut self) -> io::Result<()> {
         let mut text = [b'\n'; LINE_CHARACTERS + 1];
         let len = BASE64_STANDARD.encode_slice(&self.line, &mut text).expect("a line has room");
@@ -211,7 +216,7 @@ impl<W: Write> Writer<W> {
         self.output.write_all(&text[..=len])
     }
 
-    fn finish(mut self) -> io::Result<()> {
+    pub fn finish(&mut self) -> io::Result<()> {
         if !self.line.is_empty() {
             self.end_line()?;
         }

@@ -1,7 +1,7 @@
 //! The key of one file, and the ways in which age derives other keys from it and wraps it.
 
+use super::aead::{Aead, TAG_LEN};
 use crate::{Error, Result};
-use aws_lc_rs::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, Nonce, UnboundKey};
 use codekem_arch::scrubbed;
 use hkdf::Hkdf;
 use sha2::Sha256;
@@ -15,7 +15,7 @@ pub struct FileKey(Box<Zeroizing<[u8; Self::LEN]>>);
 impl FileKey {
     pub const LEN: usize = 16;
     /// With ChaCha20-Poly1305's tag.
-    pub const WRAPPED_LEN: usize = Self::LEN + 16;
+    pub const WRAPPED_LEN: usize = Self::LEN + TAG_LEN;
 
     pub fn generate() -> Result<Self> {
         let mut key = Self(Box::default());
@@ -38,15 +38,16 @@ impl FileKey {
     pub fn wrap(&self, key: &Key) -> Vec<u8> {
         let mut body = Vec::with_capacity(Self::WRAPPED_LEN);
         body.extend(self.as_bytes());
-        let sealed = cipher(key).seal_in_place_append_tag(zero_nonce(), Aad::empty(), &mut body);
-        sealed.expect("a key is far below the cipher's limit");
+        let tag = Aead::new(key).seal([0; _], &mut body);
+        body.extend(tag);
         body
     }
 
     /// `None` if the body is for another key.
     pub fn unwrap(key: &Key, body: &[u8]) -> Option<Self> {
-        let mut body = Zeroizing::new(body.to_vec());
-        Self::from_bytes(cipher(key).open_in_place(zero_nonce(), Aad::empty(), &mut body).ok()?)
+        let (ciphertext, tag) = body.split_last_chunk().filter(|it| it.0.len() == Self::LEN)?;
+        let mut opened = Self(Box::default());
+        Aead::new(key).open([0; _], ciphertext, tag, &mut opened.0[..]).then_some(opened)
     }
 }
 
@@ -62,13 +63,4 @@ pub fn derive(secret: &[u8], salt: &[u8], label: &str) -> Key {
         expanded.expect("one block is within HKDF's limit");
         key
     })
-}
-
-/// ChaCha20-Poly1305, which wipes its key when it is dropped.
-pub fn cipher(key: &Key) -> LessSafeKey {
-    LessSafeKey::new(UnboundKey::new(&CHACHA20_POLY1305, &**key).expect("keys are 32 bytes"))
-}
-
-fn zero_nonce() -> Nonce {
-    Nonce::assume_unique_for_key([0; 12])
 }

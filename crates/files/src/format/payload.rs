@@ -1,28 +1,27 @@
 //! The payload of an age v1 file: a nonce, then chunks of 64 KiB under ChaCha20-Poly1305.
 
-use super::file_key::{FileKey, cipher, derive, random};
+use super::aead::{Aead, Nonce, TAG_LEN};
+use super::file_key::{FileKey, derive, random};
 use super::pipeline::{self, Chunk};
 use super::stanza::CUT_SHORT;
 use crate::wiped::{WipedBytes, fill};
 use crate::{Error, Result};
-use aws_lc_rs::aead::{Aad, LessSafeKey, Nonce};
 use std::io::{self, Read, Write};
 use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub const NONCE: usize = 16;
 pub const CHUNK: usize = 64 << 10;
-const TAG: usize = 16;
-pub const SEALED: usize = CHUNK + TAG;
+pub const SEALED: usize = CHUNK + TAG_LEN;
 
 /// How much plaintext a payload of this length holds, if it is sound.
 pub fn plaintext_len(payload_len: u64) -> u64 {
     let sealed = payload_len.saturating_sub(NONCE as u64);
-    sealed.saturating_sub(sealed.div_ceil(SEALED as u64) * TAG as u64)
+    sealed.saturating_sub(sealed.div_ceil(SEALED as u64) * TAG_LEN as u64)
 }
 
 /// The key of one payload. Each method that takes a stream returns the plaintext's length.
-pub struct Cipher(LessSafeKey);
+pub struct Cipher(Aead);
 
 impl Cipher {
     /// Starts a new payload, by writing its nonce.
@@ -43,14 +42,14 @@ impl Cipher {
     }
 
     fn new(file_key: &FileKey, nonce: &[u8; NONCE]) -> Self {
-        Self(cipher(&derive(file_key.as_bytes(), nonce, "payload")))
+        Self(Aead::new(&derive(file_key.as_bytes(), nonce, "payload")))
     }
 
     pub fn encrypt(&self, input: impl Read + Send, output: impl Write + Send) -> Result<u64> {
         let len = AtomicU64::new(0);
         pipeline::run(input, output, CHUNK, |chunk, _| {
             len.fetch_add(chunk.bytes.len() as u64, Relaxed);
-            self.seal(chunk);
+            self.seal(chunk.index, chunk.last, &mut chunk.bytes);
             Ok(())
         })?;
         Ok(len.into_inner())
@@ -76,7 +75,7 @@ impl Cipher {
         self.open_all(input, output, |chunk, opened| {
             let is_first = chunk.index == 0;
             match opened.and_then(|()| if is_first { check(&chunk.bytes) } else { Ok(()) }) {
-                Ok(()) => new.seal(chunk),
+                Ok(()) => new.seal(chunk.index, chunk.last, &mut chunk.bytes),
                 // What is left in the chunk is written, and must not be plaintext.
                 Err(error) => {
                     chunk.bytes.set_len(0);
@@ -104,9 +103,9 @@ impl Cipher {
         Ok(len.into_inner())
     }
 
-    fn seal(&self, Chunk { index, last, bytes }: &mut Chunk) {
-        let tag = self.0.seal_in_place_separate_tag(nonce(*index, *last), Aad::empty(), bytes);
-        bytes.extend(tag.expect("a chunk is far below the cipher's limit").as_ref());
+    pub fn seal(&self, index: u64, last: bool, bytes: &mut WipedBytes) {
+        let tag = self.0.seal(nonce(index, last), bytes);
+        bytes.extend(&tag);
     }
 
     /// Leaves the chunk's plaintext in `plain` if it is authentic, and otherwise nothing. An
@@ -121,17 +120,12 @@ impl Cipher {
     ) -> Result<()> {
         plain.set_len(0);
         // Only an empty file may end with an empty chunk.
-        if sealed.len() < TAG + usize::from(index > 0) {
-            return Err(Error::Truncated);
-        }
-        let (ciphertext, tag) = sealed.split_at(sealed.len() - TAG);
+        let parts = sealed.split_last_chunk().filter(|it| index == 0 || !it.0.is_empty());
+        let (ciphertext, tag) = parts.ok_or(Error::Truncated)?;
         // With room for a tag, it can be sealed again without moving.
         plain.set_len(sealed.len());
         plain.set_len(ciphertext.len());
-        let mut opens_as = |last| {
-            let nonce = nonce(index, last);
-            self.0.open_separate_gather(nonce, Aad::empty(), ciphertext, tag, plain).is_ok()
-        };
+        let mut opens_as = |last| self.0.open(nonce(index, last), ciphertext, tag, plain);
         if opens_as(last) {
             Ok(())
         } else if sealed.len() == SEALED && opens_as(!last) {
@@ -148,5 +142,5 @@ fn nonce(index: u64, last: bool) -> Nonce {
     let mut nonce = [0; 12];
     nonce[3..11].copy_from_slice(&index.to_be_bytes());
     nonce[11] = last.into();
-    Nonce::assume_unique_for_key(nonce)
+    nonce
 }

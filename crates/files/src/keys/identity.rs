@@ -11,6 +11,7 @@ use crate::text::after;
 use crate::{Error, Result};
 use zeroize::Zeroizing;
 
+pub const IS_PUBLIC: &str = "this is a public key, but a secret key is needed here";
 const NOT_SECRET: &str = "not a secret key, which starts with AGE-SECRET-KEY- or AGE-PLUGIN-";
 
 /// The `AGE-PLUGIN-CODEKEM-1…` line of a secret key.
@@ -39,7 +40,7 @@ impl Identity {
 
     pub fn parse(text: &str) -> Result<Self> {
         if Recipient::resembles(text) {
-            return Err(Error::other("this is a public key, but a secret key is needed here"));
+            return Err(Error::other(IS_PUBLIC));
         } else if !Self::resembles(text) {
             return Err(Error::other(NOT_SECRET));
         }

@@ -4,7 +4,7 @@ use crate::format::file_key::FileKey;
 use crate::format::stanza::Stanza;
 use crate::{Error, Result};
 use codekem::Error::{UnknownRevision, UnknownScheme, UnknownVersion};
-use codekem::{Identity, KeyPair, Recipient, Scheme, SysRng};
+use codekem::{Identity, KeyPair, Recipient, Scheme, SysRng, Zeroizing};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -12,8 +12,26 @@ pub const TAG: &str = "codekem";
 const CONTEXT: &[u8] = b"age-encryption.org/v1/codekem";
 
 pub fn wrap(recipient: &Recipient, file_key: &FileKey) -> Result<Stanza> {
-    let body = codekem::seal(recipient, file_key.as_bytes(), CONTEXT, &mut SysRng)?;
-    Ok(Stanza::new(TAG, &[], &body))
+    Ok(Stanza::new(TAG, &[], &wrap_body(recipient, file_key.as_bytes())?))
+}
+
+/// The body of a stanza, for another implementation of age.
+pub fn wrap_body(recipient: &Recipient, file_key: &[u8]) -> Result<Vec<u8>> {
+    if file_key.len() != FileKey::LEN {
+        return Err(Error::other("a file's key has 16 bytes"));
+    }
+    Ok(codekem::seal(recipient, file_key, CONTEXT, &mut SysRng)?)
+}
+
+/// The file key in a stanza of ours with this body, unless it is for another key.
+pub fn unwrap_body(keys: &KeyPair, body: &[u8]) -> Result<Option<Zeroizing<Vec<u8>>>> {
+    if scheme(&Stanza::new(TAG, &[], body))? != Some(keys.scheme()) {
+        return Ok(None);
+    }
+    match codekem::open(keys, body, CONTEXT) {
+        Err(codekem::Error::Unopenable) => Ok(None),
+        opened => Ok(Some(opened?)),
+    }
 }
 
 /// The scheme of one of our stanzas. `None` is for someone else's, and for a later release's.
@@ -56,13 +74,9 @@ impl LazyKeys {
         let first = self.last_match.load(Relaxed).min(stanzas.len());
         let order = (first..stanzas.len()).chain(0..first);
         for index in order.filter(|&index| schemes[index] == Some(self.identity.scheme())) {
-            match codekem::open(self.get(), &stanzas[index].body, CONTEXT) {
-                Ok(bytes) => {
-                    self.last_match.store(index, Relaxed);
-                    return Ok(FileKey::from_bytes(&bytes));
-                }
-                Err(codekem::Error::Unopenable) => {}
-                Err(error) => return Err(error.into()),
+            if let Some(bytes) = unwrap_body(self.get(), &stanzas[index].body)? {
+                self.last_match.store(index, Relaxed);
+                return Ok(FileKey::from_bytes(&bytes));
             }
         }
         Ok(None)

@@ -6,6 +6,7 @@
 mod c;
 mod command;
 mod hardware;
+mod js;
 mod rust;
 mod text;
 
@@ -88,6 +89,7 @@ fn take(sh: &Shell) -> Result<Vec<(&'static str, Lines)>> {
         ("command", command::snapshot(sh, &tools::test_build(sh)?)?),
         ("firmware", c::snapshot(sh, "firmware/include/codekem")?),
         ("hardware", hardware::snapshot(sh)?),
+        ("js", js::snapshot(sh)?),
         ("python", python.lines().map(String::from).collect()),
     ]);
     Ok(snapshots)

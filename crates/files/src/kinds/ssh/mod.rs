@@ -2,6 +2,7 @@
 
 mod ed25519;
 pub mod pem;
+#[cfg_attr(target_family = "wasm", path = "no_rsa.rs")]
 mod rsa;
 
 use crate::format::file_key::FileKey;

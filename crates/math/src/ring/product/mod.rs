@@ -25,6 +25,9 @@ mod toom;
 
 use codekem_arch::{Block, Carryless, kernel};
 
+/// Whether the processor may be one with little stack and no cache.
+const IS_SMALL: bool = !cfg!(any(target_pointer_width = "64", target_family = "wasm"));
+
 /// The blocks of `work` that factors of `n` blocks need, on any back end.
 pub const fn work_blocks(n: usize) -> usize {
     if n >= toom::MIN_BLOCKS { toom::work_blocks(n) } else { 2 * n + karatsuba_blocks(n) }

@@ -12,14 +12,14 @@
 //! The first two groups fill the four words of a block each. The centre is a product like the
 //! whole, of a quarter the size.
 
-use super::max;
 use super::side_by_side::{self, width};
+use super::{IS_SMALL, max};
 use crate::transpose::{load_transposed, transpose_words};
 use codekem_arch::{Block, Carryless, Lanes, Vector, kernel};
 use core::array::from_fn;
 
 /// The most blocks in a factor's rows. Small processors have little stack, and no cache to fill.
-const MAX_BLOCKS: usize = if cfg!(target_pointer_width = "64") { 81 } else { 18 };
+const MAX_BLOCKS: usize = if IS_SMALL { 18 } else { 81 };
 
 /// Factors of up to this many words have too few for a block in each quarter.
 const MAX_ALONE: usize = 12;

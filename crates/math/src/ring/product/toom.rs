@@ -4,13 +4,19 @@
 //! c₀ + c₁y + … + c₆y⁶ is found from its values at seven points. With w = x⁶⁴, they are 0, 1, ∞, and
 //! z and 1/z for both z = w and z = w + 1. So to multiply by a point is to move whole words and add.
 
-use super::{by_karatsuba, karatsuba_blocks, max};
+use super::{IS_SMALL, by_karatsuba, karatsuba_blocks, max};
 use codekem_arch::{Block, Carryless, Lanes, Vector, kernel, unroll};
 use core::array::from_fn;
 
 /// The fewest blocks at which the two products saved outweigh the additions. On small processors
-/// they do not make up for the stack that this takes.
-pub const MIN_BLOCKS: usize = if cfg!(target_pointer_width = "64") { 120 } else { 1 << 12 };
+/// they do not make up for the stack that this takes, and in WebAssembly they cost more.
+pub const MIN_BLOCKS: usize = if IS_SMALL {
+    1 << 12
+} else if cfg!(target_family = "wasm") {
+    64
+} else {
+    120
+};
 
 /// A polynomial in w, by its bits.
 type Multiplier = u8;

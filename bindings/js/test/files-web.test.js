@@ -1,0 +1,4 @@
+import * as files from "../dist/files.js";
+import { testFiles } from "./files.js";
+
+testFiles(files);
