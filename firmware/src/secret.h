@@ -2,6 +2,7 @@
 #ifndef CKEM_SECRET_H
 #define CKEM_SECRET_H
 
+#include "target.h"
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,11 +20,10 @@ typedef uint32_t ckem_limb;
 #error "codekem's firmware needs a little-endian processor"
 #endif
 
-/* Which kernels are in assembly. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
-#define CKEM_AVR 1
-#elif defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
-#define CKEM_M4 1
+/* Says that a value which came from secrets is public. Each use says why. The taint check defines
+ * this, to tell Valgrind. */
+#ifndef CKEM_DECLASSIFY
+#define CKEM_DECLASSIFY(variable) ((void)0)
 #endif
 
 /* The value, with what the optimiser knows of it forgotten. */
@@ -71,6 +71,24 @@ static inline uint8_t ckem_bit(uint8_t at) {
 #endif
 }
 
+/* Sets `bits` in limb `at` of `count`, and gives that limb as it was. With no bits, it only reads.
+ * `at` is secret, so behind a data cache every limb has its turn. */
+static inline ckem_limb ckem_limb_or(ckem_limb *limbs, unsigned count, unsigned at, ckem_limb bits) {
+#ifdef CKEM_NO_DATA_CACHE
+    const ckem_limb old = limbs[at];
+    (void)count;
+    limbs[at] = old | bits;
+#else
+    ckem_limb old = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const ckem_limb is_it = ckem_equal((uint16_t)i, (uint16_t)at);
+        old |= limbs[i] & is_it;
+        limbs[i] |= bits & is_it;
+    }
+#endif
+    return old;
+}
+
 /* Writes zeros, in a way that the optimiser keeps. */
 void ckem_wipe(void *bytes, size_t len);
 
@@ -79,8 +97,8 @@ void ckem_wipe(void *bytes, size_t len);
  * CKEM_AVR is rounded down to a multiple of that. */
 void ckem_wipe_stack(size_t len);
 
-/* More than the callees of HQC and Classic McEliece take. */
-#define CKEM_KEM_STACK 1024
+/* More than the callees of HQC and Classic McEliece take, even with -O3 -flto. */
+#define CKEM_KEM_STACK 1536
 
 #ifdef __GNUC__
 #define CKEM_NOINLINE __attribute__((noinline))

@@ -41,6 +41,7 @@ pub fn configure_firmware(core: &str, small: bool, plain: bool) -> PathBuf {
         .args(["-S", &format!("{ROOT}/firmware")])
         .args(["--toolchain", &format!("cmake/{toolchain}.cmake")])
         .args([format!("-DCKEM_SMALL={small}"), format!("-DCKEM_PLAIN_C={plain}")])
+        .arg("-DCKEM_NO_DATA_CACHE=ON")
         .args((core == "avr").then_some("-DCKEM_MCU=atmega1284p"))
         .arg("-B")
         .arg(&directory));

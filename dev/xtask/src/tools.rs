@@ -281,6 +281,9 @@ pub fn cortex_m4(sh: &Shell) -> Result<()> {
 pub fn firmware(sh: &Shell) -> Result<()> {
     avr(sh)?;
     cortex_m4(sh)?;
+    program(sh, "clang", "clang")?;
+    program(sh, "ld.lld", "lld")?;
+    program(sh, "valgrind", "valgrind")?;
     library(sh, "libunicorn-dev")?;
     library(sh, "libcapstone-dev")
 }

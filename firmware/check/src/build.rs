@@ -31,12 +31,14 @@ pub struct Build {
     pub small: bool,
     /// `CKEM_PLAIN_C`.
     pub plain: bool,
+    /// For the standard KEMs on Cortex-M4: a compiler with its flags, in place of the CMake project.
+    pub custom: Option<&'static str>,
 }
 
 impl Build {
     /// The default, constant-time build.
     pub const fn fast(core: Core) -> Self {
-        Self { core, small: false, plain: false }
+        Self { core, small: false, plain: false, custom: None }
     }
 
     /// The build that fits the papers' memory.
@@ -47,6 +49,11 @@ impl Build {
     /// This build without its assembly.
     pub const fn plain(self) -> Self {
         Self { plain: true, ..self }
+    }
+
+    /// A Cortex-M4 build by this compiler and flags. It has no option that they do not define.
+    pub const fn custom(command: &'static str) -> Self {
+        Self { custom: Some(command), ..Self::fast(Core::M4) }
     }
 
     /// Brings everything in the CMake project up to date, and gives the directory of the results.
@@ -62,6 +69,9 @@ impl Build {
     /// An ELF file with `symbols`, all that they need, and nothing else.
     pub fn link(self, symbols: &[&str]) -> Vec<u8> {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
+        if let Some(command) = self.custom {
+            return link_from_sources(command, symbols);
+        }
         let (directory, count) = (self.directory(), COUNT.fetch_add(1, Ordering::Relaxed));
         let image = directory.join(format!("probe-{}-{count}.elf", std::process::id()));
         let (compiler, flags) = match self.core {
@@ -85,6 +95,60 @@ impl Build {
         fs::remove_file(image).unwrap();
         elf
     }
+}
+
+/// The sources of the standard KEMs, with paths from `firmware`. The assembly is for Cortex-M4.
+pub fn kem_sources() -> Vec<String> {
+    let folders = ["src/hqc", "src/mceliece"].into_iter().flat_map(|folder| {
+        let names = fs::read_dir(format!("{FIRMWARE}/{folder}")).unwrap();
+        names.map(move |it| format!("{folder}/{}", it.unwrap().file_name().display()))
+    });
+    let others = "secret.c ring/ring.c ring/barrel.c ring/windows.c symmetric/keccak.c \
+        ring/m4/windows_m4.S ring/m4/wipe_stack_m4.S symmetric/keccak_m4.S";
+    let others = others.split(' ').map(|name| format!("src/{name}"));
+    folders.filter(|name| name.ends_with(".c")).chain(others).collect()
+}
+
+/// A compiler in `firmware`, from its name and flags. Clang borrows newlib's headers for a chip.
+pub fn compiler(command: &str) -> Command {
+    let (name, flags) = command.split_once(' ').unwrap();
+    let mut compiler = Command::new(name);
+    compiler.current_dir(FIRMWARE).args(flags.split(' ').chain(WARNINGS)).arg("-Iinclude");
+    if command.contains("--target") {
+        compiler.arg("-isystem/usr/include/newlib");
+    }
+    compiler
+}
+
+fn link_from_sources(command: &str, symbols: &[&str]) -> Vec<u8> {
+    const CORE: [&str; 2] = ["-mcpu=cortex-m4", "-mthumb"];
+    let library = |name| {
+        let ask = format!("-print-file-name={name}");
+        run(Command::new("arm-none-eabi-gcc").args(CORE).arg(ask)).trim().to_string()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let flags = ["-fshort-enums", "-ffunction-sections", "-fdata-sections"];
+    let sources = kem_sources().into_iter().chain(["sim/probe.c".into()]);
+    let objects = Vec::from_iter(sources.enumerate().map(|(index, source)| {
+        let object = folder.path().join(format!("{index}.o"));
+        run(compiler(command).args(CORE).args(flags).args(["-c", &source, "-o"]).arg(&object));
+        object
+    }));
+
+    let mut options = vec![format!("-T{FIRMWARE}/sim/m4.ld"), "--gc-sections".into()];
+    options.push(format!("--entry={}", symbols[0]));
+    options.extend(symbols.iter().map(|symbol| format!("--undefined={symbol}")));
+    // Clang 14 does not pass its own bitcode to a bare-metal linker.
+    let mut linker = if command.starts_with("clang") {
+        Command::new("ld.lld")
+    } else {
+        options = vec![format!("-Wl,{}", options.join(",")), "-nostdlib".into()];
+        options.extend(CORE.map(String::from));
+        compiler(command)
+    };
+    let (libraries, image) = (["libc.a", "libgcc.a"].map(library), folder.path().join("image"));
+    run(linker.args(options).args(objects).args(libraries).arg("-o").arg(&image));
+    fs::read(image).unwrap()
 }
 
 /// Compiles a program for this machine. `arguments` are the compiler's, with paths from `firmware`.

@@ -9,7 +9,7 @@ pub mod mceliece;
 pub mod niederreiter;
 pub mod qcmdpc_mceliece;
 
-pub use build::{Build, Core, compile_for_host};
+pub use build::{Build, Core, compile_for_host, compiler, kem_sources};
 pub use chip::{Chip, Run};
 
 use codekem_kat::FromFn;

@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     let mut table = String::from("| Figure | codekem | Published |\n|---|--:|--:|\n");
     for (name, value) in parts.iter().flat_map(|figures| figures()) {
         println!("{name} {value}");
-        let in_any_build = name.replace(".fast", "").replace(".small", "");
+        let in_any_build = name.replace(".cached", "").replace(".fast", "").replace(".small", "");
         let published = PUBLISHED.iter().find(|(of, _)| *of == name || *of == in_any_build);
         let published = published.map_or("", |(_, figure)| figure);
         table += &format!("| `{name}` | {} | {published} |\n", with_commas(value));

@@ -1,8 +1,10 @@
 /* What every scheme of the firmware shares. Nothing uses a heap or keeps state between calls.
  *
  * Build options:
- *   CKEM_SMALL    QC-MDPC in the papers' memory, in VARIABLE TIME. The default is constant-time.
- *   CKEM_PLAIN_C  No assembly. Constant time is then up to the compiler, and is lost on AVR.
+ *   CKEM_NO_DATA_CACHE  Your word that no cache covers the stack or the library's structures. HQC
+ *                       and Classic McEliece then use secret RAM addresses, and are much faster.
+ *   CKEM_SMALL          QC-MDPC in the papers' memory, in VARIABLE TIME.
+ *   CKEM_PLAIN_C        No assembly. Constant time is then up to the compiler, and is lost on AVR.
  */
 #ifndef CODEKEM_COMMON_H
 #define CODEKEM_COMMON_H

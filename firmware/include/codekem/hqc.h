@@ -1,7 +1,7 @@
 /* HQC-1, revision 5.1: a KEM for real use, in constant time in every build. Not for AVR.
  *
- * Only the rejection sampling of a key varies in time. The stack and a loaded key are read at
- * secret addresses, so both must be in RAM that no data cache covers.
+ * Only the rejection sampling of a key varies in time. No address depends on a secret, unless the
+ * build has CKEM_NO_DATA_CACHE.
  *
  * Each buffer has the length that its macro gives, at any alignment. None may overlap another.
  */

@@ -1,9 +1,10 @@
 /* Classic McEliece encapsulation (round 4, and ISO's pc sets), with the public key in pieces.
- * It is for real use, and in constant time in every build. Not for AVR.
+ * It is in constant time in every build. Not for AVR. Use it with CAUTION, and prefer HQC: preprints
+ * of 2026 put key recovery far below its claimed strength.
  *
  * Call begin, then update until the whole key is taken, then finish. Finishing, or any error,
- * ends the stream and wipes it. Only the rejection sampling in begin varies in time. A stream is
- * written at secret addresses, so it must be in RAM that no data cache covers.
+ * ends the stream and wipes it. Only the rejection sampling in begin varies in time. No address
+ * depends on a secret, unless the build has CKEM_NO_DATA_CACHE.
  *
  * Buffers may have any alignment. None may overlap another.
  */

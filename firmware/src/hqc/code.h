@@ -11,7 +11,7 @@
 #define CKEM_HQC_COPIES 3
 #define CKEM_HQC_CODEWORD_LIMBS (CKEM_HQC_SYMBOLS * CKEM_HQC_COPIES * 4)
 
-/* Room for the tables of GF(256). They are read at secret addresses, so cannot stay in flash. */
+/* Room for the tables of GF(256). A secret address must not be in flash, which has a cache. */
 typedef struct {
     uint16_t log[256];
     uint8_t power[1024];

@@ -1,7 +1,5 @@
-/* HQC-1's KeyGen, Encaps and Decaps.
- *
- * Every product has a sparse factor, and is a sum of rotations, by the kernel that QC-MDPC uses.
- * The factor's secret positions become RAM addresses, which is safe only without a data cache. */
+/* HQC-1's KeyGen, Encaps and Decaps. Every product has a sparse factor, and is a sum of
+ * rotations. */
 #include "../ring/ring.h"
 #include "../symmetric/keccak.h"
 #include "code.h"
@@ -39,6 +37,8 @@ typedef struct {
     uint8_t message[MESSAGE], symbols[CKEM_HQC_SYMBOLS];
     /* x in KeyGen, and r2 in Encaps. */
     uint8_t positions[2 * CKEM_HQC_W_R];
+    /* e and r1, which are used only as elements. */
+    uint8_t others[2 * CKEM_HQC_W_R];
 } workspace;
 
 static void begin(ckem_keccak *sponge, ckem_keccak_function function, const uint8_t *bytes,
@@ -67,7 +67,9 @@ static uint32_t difference(const void *first, const void *second, size_t len) {
 
 /* Only a source that is stuck gives the same 16 bytes twice. */
 static CKEM_NOINLINE int is_stuck(const uint8_t *first, const uint8_t *second) {
-    return difference(first, second, 16) == 0;
+    int are_equal = difference(first, second, 16) == 0;
+    CKEM_DECLASSIFY(are_equal);
+    return are_equal;
 }
 
 /* sum += (the first n bits of `dense`) * (the sum of x^position). */
@@ -76,7 +78,11 @@ static void add_product(workspace *w, const void *dense, const uint8_t *position
     memcpy(w->room.twice, dense, ELEMENT_BYTES);
     ckem_ring_truncate(N, w->room.twice);
     ckem_ring_double(N, w->room.twice);
+#ifdef CKEM_NO_DATA_CACHE
     ckem_ring_add_rotations(N, w->sum, w->room.twice, positions, count);
+#else
+    ckem_ring_add_rotations_by_masks(N, w->sum, w->room.twice, positions, count);
+#endif
 }
 
 static void expand_h(workspace *w, ckem_hqc1_key *key, const uint8_t *seed) {
@@ -117,7 +123,7 @@ static void make_v(workspace *w, const ckem_hqc1_key *key, const uint8_t *salt) 
     /* v = encode(m) + s * r2 + e */
     begin(&w->sponge, CKEM_SHAKE256, w->seeds[1], SEED);
     ckem_hqc_sample_fixed_time(w->sum, w->positions, &w->sponge);
-    ckem_hqc_sample_fixed_time(w->sum, NULL, &w->sponge);
+    ckem_hqc_sample_fixed_time(w->sum, w->others, &w->sponge);
     add_product(w, key->s, w->positions, CKEM_HQC_W_R);
     ckem_hqc_reed_solomon_encode(w->symbols, w->message, &w->room.field);
     ckem_hqc_reed_muller_add(w->sum, w->symbols);
@@ -125,7 +131,7 @@ static void make_v(workspace *w, const ckem_hqc1_key *key, const uint8_t *salt) 
 
 /* Leaves u = r1 + h * r2 in `sum`. */
 static void make_u(workspace *w, const ckem_hqc1_key *key) {
-    ckem_hqc_sample_fixed_time(w->sum, NULL, &w->sponge);
+    ckem_hqc_sample_fixed_time(w->sum, w->others, &w->sponge);
     add_product(w, key->h, w->positions, CKEM_HQC_W_R);
 }
 

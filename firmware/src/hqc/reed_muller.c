@@ -71,8 +71,8 @@ static inline uint32_t size_of(uint32_t entry) {
  * go side by side: an entry is the first's number plus 2^16 times the second's. */
 void ckem_hqc_reed_muller_decode(uint8_t *symbols, const uint32_t *received,
                                  ckem_hqc_spectrum spectrum) {
-    for (unsigned i = 0; i < CKEM_HQC_SYMBOLS; i += 2) {
-        count_votes(spectrum, received + i * SYMBOL_LIMBS);
+    for (unsigned i = 0; i < CKEM_HQC_SYMBOLS; i += 2, received += 2 * SYMBOL_LIMBS) {
+        count_votes(spectrum, received);
         butterflies(spectrum, 32);
         butterflies(spectrum, 8);
         butterflies(spectrum, 2);
@@ -92,7 +92,7 @@ void ckem_hqc_reed_muller_decode(uint8_t *symbols, const uint32_t *received,
         /* The symbol's top bit is set unless the peak is negative. */
         for (unsigned half = 0; half < 2; half++) {
             uint32_t index = ~best >> 16 * half & 127;
-            uint32_t peak = (spectrum[index] + 256 * BOTH_HALVES) >> 16 * half;
+            uint32_t peak = (ckem_limb_or(spectrum, 128, index, 0) + 256 * BOTH_HALVES) >> 16 * half;
             symbols[i + half] = (uint8_t)(index | (peak & 256) >> 1);
         }
     }

@@ -1,44 +1,22 @@
-/* The outer code: a shortened Reed-Solomon code over GF(256), modulo 0x11B.
+/* The outer code: a shortened Reed-Solomon code over GF(256).
  *
- * The generator's roots are alpha, alpha^2, ..., for alpha = 3. A codeword is its check bytes,
- * constant term first, and then the message.
+ * The generator's roots are alpha, alpha^2, and so on. A codeword is its check bytes, constant
+ * term first, and then the message.
  */
 #include "code.h"
 
 #ifndef __AVR__
+#include "field.h"
+
 #define CHECKS (CKEM_HQC_SYMBOLS - CKEM_HQC_MESSAGE)
 #define LIMIT (CHECKS / 2)
-
-/* Zero's logarithm is so large that any sum with it leads to a power of zero. */
-#define LOG_ZERO 511
-
-static void tabulate(ckem_hqc_field *field) {
-    unsigned power = 1;
-    for (uint16_t i = 0; i < 255; i++) {
-        field->log[power] = i;
-        field->power[i] = field->power[i + 255] = (uint8_t)power;
-        power ^= power << 1 ^ (power >> 7) * 0x11b;
-    }
-    field->log[0] = LOG_ZERO;
-    memset(field->power + 2 * 255, 0, sizeof field->power - 2 * 255);
-}
-
-/* a * alpha^exponent, for an exponent up to 255 or LOG_ZERO. */
-static inline uint8_t scale(const ckem_hqc_field *field, uint8_t a, unsigned exponent) {
-    return field->power[field->log[a] + exponent];
-}
-
-/* The logarithm of 1 / a. For zero, it is that of 1. */
-static unsigned log_of_inverse(const ckem_hqc_field *field, uint8_t a) {
-    return ~field->log[a] & 255u;
-}
 
 /* A polynomial's value at alpha^exponent. */
 static uint8_t evaluate(const ckem_hqc_field *field, const uint8_t *coefficients, unsigned count,
                         unsigned exponent) {
     uint8_t value = 0;
     while (count > 0) {
-        value = scale(field, value, exponent) ^ coefficients[--count];
+        value = scale(field, value, alpha_to(field, exponent)) ^ coefficients[--count];
     }
     return value;
 }
@@ -48,12 +26,12 @@ void ckem_hqc_reed_solomon_encode(uint8_t *symbols, const uint8_t *message, ckem
     static const uint8_t generator[CHECKS] = {74,  81,  224, 114, 221, 115, 110, 88,  91,  151,
                                               139, 151, 84,  184, 21,  242, 97,  199, 87,  113,
                                               104, 184, 197, 111, 89,  81,  156, 71,  128, 217};
-    tabulate(field);
+    prepare(field);
     /* Long division of message * x^CHECKS leaves the check bytes. */
     memset(symbols, 0, CHECKS);
     memcpy(symbols + CHECKS, message, CKEM_HQC_MESSAGE);
     for (unsigned i = CKEM_HQC_MESSAGE; i-- > 0;) {
-        unsigned quotient = field->log[symbols[i + CHECKS]];
+        factor quotient = factor_of(field, symbols[i + CHECKS]);
         for (unsigned j = 0; j < CHECKS; j++) {
             symbols[i + j] ^= scale(field, generator[j], quotient);
         }
@@ -66,7 +44,7 @@ static uint8_t product_term(const ckem_hqc_field *field, const uint8_t *locator,
                             const uint8_t *syndromes, unsigned k) {
     uint8_t sum = 0;
     for (unsigned i = 0; i <= k && i <= LIMIT; i++) {
-        sum ^= scale(field, locator[i], field->log[syndromes[k - i]]);
+        sum ^= scale(field, locator[i], factor_of(field, syndromes[k - i]));
     }
     return sum;
 }
@@ -80,11 +58,11 @@ static void find_locator(const ckem_hqc_field *field, uint8_t *locator, const ui
     locator[0] = 1;
     for (uint16_t k = 0; k < CHECKS; k++) {
         uint8_t discrepancy = product_term(field, locator, syndromes, k);
-        unsigned factor = field->log[discrepancy], inverse = log_of_inverse(field, discrepancy);
+        factor weight = factor_of(field, discrepancy), inverse = inverse_of(field, discrepancy);
         ckem_limb grows = ckem_less(0, discrepancy) & ckem_less(2 * length, k + 1);
         length = (uint16_t)ckem_select(grows, k + 1u - length, length);
         for (unsigned i = LIMIT; i > 0; i--) {
-            locator[i] ^= scale(field, earlier[i], factor);
+            locator[i] ^= scale(field, earlier[i], weight);
             earlier[i] =
                 (uint8_t)ckem_select(grows, scale(field, locator[i - 1], inverse), earlier[i - 1]);
         }
@@ -93,7 +71,7 @@ static void find_locator(const ckem_hqc_field *field, uint8_t *locator, const ui
 
 void ckem_hqc_reed_solomon_decode(uint8_t *message, const uint8_t *symbols, ckem_hqc_field *field) {
     uint8_t syndromes[CHECKS], locator[LIMIT + 1], omega[LIMIT], derivative[LIMIT];
-    tabulate(field);
+    prepare(field);
     for (unsigned j = 0; j < CHECKS; j++) {
         syndromes[j] = evaluate(field, symbols, CKEM_HQC_SYMBOLS, j + 1);
     }
@@ -106,7 +84,7 @@ void ckem_hqc_reed_solomon_decode(uint8_t *message, const uint8_t *symbols, ckem
     }
     for (unsigned i = 0; i < CKEM_HQC_MESSAGE; i++) {
         unsigned x = 255 - (CHECKS + i);
-        unsigned inverse = log_of_inverse(field, evaluate(field, derivative, LIMIT, x));
+        factor inverse = inverse_of(field, evaluate(field, derivative, LIMIT, x));
         uint8_t error = scale(field, evaluate(field, omega, LIMIT, x), inverse);
         ckem_limb is_root = ckem_equal(evaluate(field, locator, LIMIT + 1, x), 0);
         message[i] = (uint8_t)(symbols[CHECKS + i] ^ (error & is_root));

@@ -12,8 +12,7 @@
 /* For keys: uniform, by rejection. */
 void ckem_hqc_sample_uniform(uint32_t *element, uint8_t *positions, ckem_keccak *stream);
 
-/* For encryption: in fixed time, since decapsulation repeats it from a secret message.
- * `positions` may be NULL. */
+/* For encryption: in fixed time, since decapsulation repeats it from a secret message. */
 void ckem_hqc_sample_fixed_time(uint32_t *element, uint8_t *positions, ckem_keccak *stream);
 
 #endif

@@ -69,10 +69,11 @@ static bool expand(ckem_mceliece_stream *stream, const parameters *p, unsigned g
         uint16_t position = stream->positions[i];
         uint32_t at = position + (gap & ~ckem_less(position, (uint16_t)rows(p)));
         uint32_t bit = (uint32_t)1 << at % 32;
-        repeats |= stream->bits[at / 32] & bit;
-        stream->bits[at / 32] |= bit;
+        repeats |= bit & ckem_limb_or(stream->bits, (p->n + gap + 31) / 32, at / 32, bit);
     }
-    return ckem_opaque(repeats) == 0;
+    bool are_distinct = ckem_opaque(repeats) == 0;
+    CKEM_DECLASSIFY(are_distinct);
+    return are_distinct;
 }
 
 /* FixedWeight (section 8.4). Which draws and attempts are dropped is public: that says nothing
@@ -90,7 +91,9 @@ static CKEM_NOINLINE ckem_status draw_error(ckem_mceliece_stream *stream, const 
         for (unsigned i = 0; i < tau && kept < p->t; i++) {
             uint16_t draw = (uint16_t)((draws[2 * i] | draws[2 * i + 1] << 8) & (q - 1));
             stream->positions[kept] = draw;
-            kept += draw < p->n;
+            unsigned is_kept = draw < p->n;
+            CKEM_DECLASSIFY(is_kept);
+            kept += is_kept;
         }
         if (kept == p->t && expand(stream, p, tail_start(p) - rows(p))) {
             return CKEM_OK;

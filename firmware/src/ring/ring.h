@@ -72,6 +72,10 @@ void ckem_ring_double(uint16_t r, ckem_limb *twice);
 void ckem_ring_add_rotations(uint16_t r, ckem_limb *sum, const ckem_limb *twice,
                              const uint8_t *positions, uint8_t count);
 
+/* The same with no secret address, and many times the work. It leaves a rotation in `twice`. */
+void ckem_ring_add_rotations_by_masks(uint16_t r, ckem_limb *sum, ckem_limb *twice,
+                                      const uint8_t *positions, uint8_t count);
+
 /* Clears the bits of an element's last limb from r on. */
 static inline void ckem_ring_truncate(uint16_t r, ckem_limb *a) {
     a[CKEM_LIMBS(r) - 1] &= (ckem_limb)((ckem_limb)-1 >> (0u - r) % CKEM_LIMB_BITS);

@@ -3,7 +3,9 @@
  * Rounds go back and forth between the state and a copy on the stack. Rho takes no instruction:
  * each stored word still owes a rotation, which its next reader gets from the barrel shifter.
  */
-#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#include "../target.h"
+
+#ifdef CKEM_M4
     .syntax unified
     .thumb
 

@@ -54,7 +54,7 @@ pub fn decode(wire: &[u8]) -> (Vec<Message>, usize) {
 pub struct Board {
     process: Child,
     number: u16,
-    /// Whether it was built with `CKEM_SMALL`.
+    /// Whether it was built with `CKEM_SMALL` and `CKEM_NO_DATA_CACHE`.
     pub is_small: bool,
     /// Each scheme's name and operations.
     pub offers: Vec<(String, Vec<Operation>)>,
@@ -148,7 +148,7 @@ fn compile(directory: &Path, source: &Path, is_small: bool) -> PathBuf {
     let is_counted =
         !["/ring/", "/hqc/", "/symmetric/", "/board.c"].iter().any(|it| name.contains(it));
     run(cc()
-        .args(is_small.then_some("-DCKEM_SMALL"))
+        .args(["-DCKEM_SMALL", "-DCKEM_NO_DATA_CACHE"].iter().filter(|_| is_small))
         .args(is_counted.then_some("-fsanitize-coverage=trace-pc"))
         .args(["-Ifirmware/include", "-c", name, "-o"])
         .arg(&object));

@@ -1,17 +1,18 @@
-//! `m4.hqc-1.*`.
+//! `m4.hqc-1.*`, and `m4.cached.hqc-1.*` for the build with no secret address.
 
 use crate::hqc::{Hqc, KEY_LEN, SCHEME};
 use crate::{Build, Core, bytes, stream};
 use codekem::kem;
 
-/// Cycles are means over 20 keys. RAM counts the loaded key, for the calls that take one.
+/// Cycles are means over 20 keys, or 4 in the slow build. RAM counts the loaded key, for the calls that take one.
 pub fn figures() -> Vec<(String, u64)> {
-    measure(20)
+    let cached = Build::custom("arm-none-eabi-gcc -O2");
+    [measure("m4", Build::fast(Core::M4), 20), measure("m4.cached", cached, 4)].concat()
 }
 
-/// The same over any number of keys.
-pub fn measure(keys: u64) -> Vec<(String, u64)> {
-    let mut hqc = Hqc::new(Build::fast(Core::M4));
+/// The same for one build, over any number of keys.
+pub fn measure(prefix: &str, build: Build, keys: u64) -> Vec<(String, u64)> {
+    let mut hqc = Hqc::new(build);
     let (mut cycles, mut ram) = ([0; 4], 0);
     for seed in 0..keys {
         let (public, secret) = kem::generate(SCHEME, &mut stream(seed)).unwrap();
@@ -34,5 +35,5 @@ pub fn measure(keys: u64) -> Vec<(String, u64)> {
     let names = ["keygen.cycles", "encap.cycles", "load.cycles", "decap.cycles"];
     let figures = names.into_iter().zip(cycles.map(|total| total / keys));
     let figures = figures.chain([("ram", ram as u64), ("flash", hqc.chip.flash as u64)]);
-    figures.map(|(name, value)| (format!("m4.hqc-1.{name}"), value)).collect()
+    figures.map(|(name, value)| (format!("{prefix}.hqc-1.{name}"), value)).collect()
 }

@@ -135,8 +135,12 @@ fn damaged_ciphertexts_give_the_hosts_secret_and_look_like_sound_ones() {
 /// Valid ciphertexts hardly ever make this decoder work, and damaged ones hide what it found.
 #[test]
 fn reed_solomon_corrects_every_count_up_to_its_limit_in_the_same_time() {
+    [FAST, Build::custom("arm-none-eabi-gcc -O2")].into_iter().for_each(check_reed_solomon);
+}
+
+fn check_reed_solomon(build: Build) {
     let [encode, decode] = ["ckem_hqc_reed_solomon_encode", "ckem_hqc_reed_solomon_decode"];
-    let (mut chip, rng) = (Chip::new(FAST, &[encode, decode]), &mut StdRng::seed_from_u64(1));
+    let (mut chip, rng) = (Chip::new(build, &[encode, decode]), &mut StdRng::seed_from_u64(1));
     let [message, word, field] = [16, 46, 1536].map(|len| chip.reserve(len));
     let mut times = Vec::new();
     for (errors, round) in (0..=17).flat_map(|errors| (0..8).map(move |round| (errors, round))) {
@@ -245,7 +249,7 @@ fn randomness_is_requested_in_the_hosts_sizes() {
 
 #[test]
 fn it_fits_in_24_kib() {
-    let figures = measure(1);
+    let figures = measure("m4", FAST, 1);
     let (_, ram) = figures.iter().find(|(name, _)| name == "m4.hqc-1.ram").unwrap();
     assert!(*ram <= 24_576, "{figures:?}");
 }

@@ -1,5 +1,7 @@
 /* ckem_add, two bytes a round. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_AVR
 #include "kernels.h"
 
 .macro add_byte

@@ -1,5 +1,7 @@
 /* The inner loop of the sparse product: 20 bytes of the sum stay in r2 to r21. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C) && !defined(CKEM_SMALL)
+#include "../../target.h"
+
+#if defined(CKEM_AVR) && !defined(CKEM_SMALL)
 #include "kernels.h"
 
 #define multiplier r24

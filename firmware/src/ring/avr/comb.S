@@ -1,6 +1,8 @@
 /* ckem_base_product: a comb with a window of four bits. The scratch holds the 16 multiples of b,
  * then b times the low nibbles of a, then b times the high ones. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_AVR
 #include "kernels.h"
 
 /* CKEM_BASE_LIMBS, and the bytes in a multiple. */

@@ -4,7 +4,9 @@
  *
  * The fast build reads its windows from a doubled syndrome. The small build has no room for that,
  * and reads the syndrome in place. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_AVR
 #include "kernels.h"
 
 /* The first registers of five rows of COUNT_WIDTH: a digit's two planes, and three inputs. */

@@ -1,5 +1,7 @@
 /* ckem_wipe_stack. Pushing and popping is safe from interrupts, and the same on every AVR. */
-#if defined(__AVR__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_AVR
 #include "kernels.h"
 
 .macro repeat instruction:vararg

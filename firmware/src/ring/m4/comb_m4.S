@@ -2,7 +2,9 @@
  * adds the table's row for one nibble of each limb of a. r0 to r9 point to those rows, and the
  * product is made a limb at a time in r10. Loads come in threes, as they overlap one another.
  * The frame is left for the caller's caller to wipe, with whatever the compiler spills. */
-#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_M4
 
 #include "macros.h"
 

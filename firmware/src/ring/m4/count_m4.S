@@ -1,5 +1,7 @@
 /* ckem_count_column of ../flip.c. The planes are r4 to r11, and r1 moves down the column. */
-#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_M4
 
 #include "macros.h"
 

@@ -4,7 +4,9 @@
  * makes c:w = w * 2^k + c, so w takes in the carry c and leaves the next one there. A window that
  * starts s bits into a word has k = 32 - s, and its first carry is that word shifted down by s.
  */
-#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_M4
 
 #include "macros.h"
 

@@ -1,5 +1,7 @@
 /* ckem_wipe_stack. Compiled C would first push registers that may hold secrets. */
-#if defined(__ARM_ARCH_7EM__) && !defined(CKEM_PLAIN_C)
+#include "../../target.h"
+
+#ifdef CKEM_M4
 
 #include "macros.h"
 
