@@ -15,7 +15,8 @@ export async function stored(parts: BlobPart[]): Promise<Blob> {
     await blob.slice(-1).arrayBuffer();
     return blob;
   } catch {
-    throw new Problem("too-large", "This browser has no room for the result.");
+    const advice = "Earlier results take room too: to free it, reload the page.";
+    throw new Problem("too-large", `This browser has no room for the result. ${advice}`);
   }
 }
 

@@ -16,7 +16,7 @@ test("the page encrypts and decrypts a gibibyte, and the command agrees", async 
   }
   codekem("keygen -o bob");
 
-  const { tab, choose, press, save, headline } = await openPage(t);
+  const { page, tab, choose, press, save, headline } = await openPage(t);
   await tab("Encrypt");
   await choose("Choose a file", path("large"));
   await choose("public keys or drop", path("bob.pub"));
@@ -27,10 +27,16 @@ test("the page encrypts and decrypts a gibibyte, and the command agrees", async 
   codekem("decrypt -i bob.key -o by-command large.age");
   isOriginal("by-command");
 
-  await tab("Decrypt");
-  await choose("the encrypted file", path("large.age"));
-  await choose("your key file", path("bob.key"));
-  await press("Decrypt");
-  assert.equal(await headline(), "Decrypted and intact");
+  // A private window, as this one is, holds 2 GiB in all. So a second result is refused by name.
+  const decrypt = async () => {
+    await tab("Decrypt");
+    await choose("the encrypted file", path("large.age"));
+    await choose("your key file", path("bob.key"));
+    await press("Decrypt");
+    return headline();
+  };
+  assert.equal(await decrypt(), "The file is too large");
+  await page.reload();
+  assert.equal(await decrypt(), "Decrypted and intact");
   isOriginal(await save("Save the file", folder));
 });
