@@ -19,7 +19,6 @@ fn main() -> ExitCode {
 
 fn start() -> Result<()> {
     process::forbid_core_dumps().context("cannot turn core dumps off")?;
-    #[cfg(unix)]
     shared::signals::install();
     if let Some(command) = command_line::parse()? {
         commands::run(command)?;

@@ -54,7 +54,7 @@ pub use recipients::{Recipients, read_recipient};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::archive::walk::list as list_files;
-    pub use crate::disk::{descriptor, hold_signals_with, sync_folder};
+    pub use crate::disk::{descriptor, hold_signals_with, is_device, regular, sync_folder};
     pub use crate::format::armor::END as ARMOR_END;
     pub use crate::keys::mentions_secret;
     pub use crate::memory::require_memory;

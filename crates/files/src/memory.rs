@@ -12,7 +12,8 @@ const MARGIN: u64 = 16 << 20;
 pub fn require_memory(bytes: u64, purpose: &'static str) -> Result<()> {
     let wanted = bytes.saturating_add(MARGIN);
     // Linux grants addresses beyond these limits, and kills the process that uses them.
-    let within_limits = machine_room().into_iter().chain(group_rooms()).all(|room| wanted <= room);
+    let within_limits = !cfg!(any(target_os = "linux", target_os = "android"))
+        || machine_room().into_iter().chain(group_rooms()).all(|room| wanted <= room);
     if within_limits && can_reserve(wanted) {
         return Ok(());
     }

@@ -4,11 +4,11 @@ pub mod bare_keys;
 pub mod flags;
 pub mod folders;
 pub mod keyring;
+pub mod pipes;
 pub mod process;
 pub mod raw_files;
 pub mod redact;
 pub mod research_files;
-#[cfg(unix)]
 pub mod signals;
 pub mod streams;
 pub mod table;

@@ -13,6 +13,15 @@ pub fn forbid_core_dumps() -> io::Result<()> {
         #[cfg(target_os = "linux")]
         rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
     }
+    #[cfg(windows)]
+    #[allow(unsafe_code, reason = "no safe interface turns Windows Error Reporting off")]
+    {
+        use windows_sys::Win32::System::Diagnostics::Debug::{
+            GetErrorMode, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+        };
+        // SAFETY: neither call touches our memory.
+        unsafe { SetErrorMode(GetErrorMode() | SEM_NOGPFAULTERRORBOX) };
+    }
     Ok(())
 }
 
@@ -38,6 +47,10 @@ fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 
 #[cfg(windows)]
 fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    use std::os::windows::io::AsRawHandle;
+    if stream.as_handle().as_raw_handle().is_null() {
+        return Err(io::Error::other("it is closed"));
+    }
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 

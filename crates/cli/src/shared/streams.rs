@@ -1,15 +1,17 @@
 //! The files and standard streams that arguments name.
 
 use crate::shared::flags::Usage;
-use crate::shared::process;
 use crate::shared::redact::redact;
-use crate::shared::terminal::{self, TextOnly};
+use crate::shared::terminal::{self, TextOnly, for_text};
+use crate::shared::{pipes, process};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use codekem_files::internal::{WipedBytes, descriptor, printable, require_memory};
+use codekem_files::internal::{
+    WipedBytes, descriptor, is_device, printable, regular, require_memory,
+};
 use codekem_files::{Origin, Output, Recipients};
 use same_file::Handle;
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::OnceLock;
@@ -22,7 +24,7 @@ static PIPED: OnceLock<Origin> = OnceLock::new();
 
 /// Writes data to standard output. Unlike `print!`, it does not panic on a closed pipe.
 pub fn print(data: impl AsRef<[u8]>) -> Result<()> {
-    stdout()?.write_all(data.as_ref()).context(STDOUT_FAILED)
+    for_text(stdout()?).write_all(data.as_ref()).context(STDOUT_FAILED)
 }
 
 /// Writes a line to standard error, where a failure has nowhere to be reported.
@@ -49,10 +51,7 @@ pub fn sync_stdout() -> Result<()> {
 /// An `encrypt` further down then sees the lock, even behind a program such as `gzip`, which makes
 /// something of nothing.
 pub fn outlast_pipeline() {
-    #[cfg(unix)]
-    if PIPED.get().is_some()
-        && File::open("/dev/null").is_ok_and(|null| rustix::stdio::dup2_stdout(null).is_ok())
-    {
+    if PIPED.get().is_some() && pipes::close_stdout() {
         std::thread::sleep(std::time::Duration::from_millis(200));
     }
 }
@@ -68,6 +67,10 @@ pub fn is_stdout(path: &Path) -> bool {
 
 fn is_stdin(path: &Path) -> bool {
     is_standard(path) || ["/dev/stdin", "/dev/fd/0"].iter().any(|name| path == Path::new(name))
+}
+
+fn is_file(path: &Path) -> bool {
+    !is_device(path) && path.is_file()
 }
 
 /// A path as messages show it.
@@ -123,16 +126,7 @@ impl Input {
     /// Locks an encrypted file if its plaintext goes into a pipe, so that the other end cannot
     /// replace it.
     pub fn hold_for_pipeline(&self, output: Option<&Path>) {
-        let is_pipe = |stdout: File| {
-            #[cfg(unix)]
-            use std::os::unix::fs::FileTypeExt;
-            #[cfg(unix)]
-            return stdout
-                .metadata()
-                .is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_socket());
-            #[cfg(not(unix))]
-            !stdout.is_terminal()
-        };
+        let is_pipe = |stdout| pipes::is_pipe(&stdout);
         if self.size().is_some() && output.is_none_or(is_stdout) && stdout().is_ok_and(is_pipe) {
             PIPED.get_or_init(|| self.origin.clone()).hold();
         }
@@ -141,13 +135,8 @@ impl Input {
     /// Refuses, before any prompt, to let a pipe replace the file that is being read into it. The
     /// command at its other end gets a moment to start.
     pub fn check_pipeline(&self, output: Option<&Path>) -> Result<()> {
-        let Some(path) = output.filter(|path| path.is_file()) else { return Ok(()) };
-        #[cfg(unix)]
-        {
-            use rustix::event::{PollFd, PollFlags, Timespec, poll};
-            let moment = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
-            let _ = poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&moment));
-        }
+        let Some(path) = output.filter(|path| is_file(path)) else { return Ok(()) };
+        pipes::wait_for_writer(&self.file);
         self.origin.check_destination(path).with_context(|| cannot_write(path))
     }
 
@@ -181,7 +170,7 @@ impl Input {
 
     /// The size of a regular file.
     pub fn size(&self) -> Option<u64> {
-        self.file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+        regular(&self.file).ok().flatten().map(|metadata| metadata.len())
     }
 
     /// Whether this is the same regular file as `other`.
@@ -192,7 +181,7 @@ impl Input {
 
     pub fn is_at(&self, path: Option<&Path>) -> bool {
         // Opening a pipe could block.
-        path.is_some_and(|path| path.is_file() && File::open(path).is_ok_and(|file| self.is(&file)))
+        path.is_some_and(|path| is_file(path) && File::open(path).is_ok_and(|file| self.is(&file)))
     }
 }
 
@@ -244,25 +233,30 @@ impl Product<'_> {
 /// Has `run` write to `output` or standard output, and commits a file only on success. `run` is
 /// told whether a person sees what it writes, and what to say if a write fails.
 pub fn deliver(
-    input: &Input,
+    input: Input,
     output: Option<&Path>,
     product: Product,
-    run: impl FnOnce(&mut (dyn Write + Send), bool, String) -> Result<()>,
+    run: impl FnOnce(&Input, &mut (dyn Write + Send), bool, String) -> Result<()>,
 ) -> Result<()> {
     if let Some(path) = output.filter(|path| !is_stdout(path)) {
         let mut file = product.start(path, &input.origin).with_context(|| cannot_write(path))?;
-        run(&mut file, false, cannot_write(path))?;
+        run(&input, &mut file, false, cannot_write(path))?;
+        pipes::wait_for_interruption(&input.file);
+        // It may be the file to replace, which Windows wants closed.
+        drop(input);
         return commit(file, path);
     }
     let stdout = stdout()?;
     // Appending to the input would go on until the disk is full.
     ensure!(!input.is(&stdout), "standard output is the input file: use -o to replace a file");
     match stdout.is_terminal() {
-        true if output.is_none() => run(&mut TextOnly(stdout), true, STDOUT_FAILED.into()),
+        true if output.is_none() => {
+            run(&input, &mut TextOnly(for_text(stdout)), true, STDOUT_FAILED.into())
+        }
         shown => {
             let is_secret = matches!(product, Product::Plaintext);
             let mut stdout = Output::direct(stdout, is_secret).context(STDOUT_FAILED)?;
-            run(&mut stdout, shown, STDOUT_FAILED.into())
+            run(&input, &mut stdout, shown, STDOUT_FAILED.into())
         }
     }
 }
@@ -272,6 +266,7 @@ pub fn new_key_paths(name: &Path) -> Result<[PathBuf; 2]> {
     let text = name.to_string_lossy();
     let is_folder = ["", ".", ".."].contains(&text.rsplit(is_separator).next().unwrap_or_default());
     let is_stream = is_standard(name)
+        || is_device(name)
         || name.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
         || name.starts_with("/dev/fd")
         || descriptor(name).is_ok_and(|it| it.is_some());
@@ -305,8 +300,16 @@ pub fn write_key(path: &Path, bytes: &[u8], is_secret: bool) -> Result<()> {
     commit(prepare_key((path, bytes), is_secret)?, path)
 }
 
+fn is_null(path: &Path) -> bool {
+    match cfg!(windows) {
+        true => std::path::absolute(path)
+            .is_ok_and(|it| it.as_os_str().eq_ignore_ascii_case(r"\\.\NUL")),
+        false => path.canonicalize().is_ok_and(|path| path == Path::new("/dev/null")),
+    }
+}
+
 fn prepare_key((path, bytes): (&Path, &[u8]), is_secret: bool) -> Result<Output> {
-    if is_secret && path.canonicalize().is_ok_and(|path| path == Path::new("/dev/null")) {
+    if is_secret && is_null(path) {
         bail!("the secret key would be lost in {}", shown(path));
     }
     let written = Output::create_new(path, is_secret)

@@ -3,7 +3,7 @@
 use super::walk::{Item, Link, Tree, below};
 use super::workers::{self, Meter};
 use super::{Entry, Progress, Report};
-use crate::disk::{Origin, Output, create_folder, folder_of, partial, sync_name};
+use crate::disk::{Origin, Output, create_folder, folder_of, open_folder, partial, sync_name};
 use crate::format::armor::Signature;
 use crate::format::file_key::FileKey;
 use crate::session::{Opened, Session};
@@ -140,11 +140,15 @@ impl<'a> Mirror<'a> {
 
         // A name goes to the first that wants it, and nothing goes into a folder that failed.
         let mut taken = folders.clone();
+        let fold = |path: &PathBuf| path.to_string_lossy().to_lowercase();
+        let mut folded: HashSet<_> = folders.iter().map(fold).collect();
         let mut claim = |path: &Path, target: PathBuf| {
             let cause = if !folders.contains(folder_of(&target)) {
                 "its folder could not be made"
-            } else if !taken.insert(target) {
+            } else if !taken.insert(target.clone()) {
                 "another entry of its folder gets the same name"
+            } else if !folded.insert(fold(&target)) && partial::ignores_case(folder_of(&target)) {
+                "another entry gets the same name but for its case, which the output's disk ignores"
             } else {
                 return true;
             };
@@ -174,7 +178,7 @@ impl<'a> Mirror<'a> {
         };
         let mut report = workers::run(tree, progress, convert_one, dead_end)?;
         if is_new {
-            let root = File::open(&self.destination);
+            let root = open_folder(&self.destination);
             root.and_then(|root| sync_name(&root, folder_of(&self.destination)))
                 .map_err(Error::Write)?;
         }
@@ -247,6 +251,7 @@ fn restore_link(file: Opened, target: &Path) -> Result<u64> {
 }
 
 /// It replaces only another link.
+#[cfg(unix)]
 fn make_link(text: &[u8], target: &Path) -> io::Result<()> {
     match fs::read_link(target) {
         Ok(old) if old.as_os_str().as_encoded_bytes() == text => return Ok(()),
@@ -254,13 +259,13 @@ fn make_link(text: &[u8], target: &Path) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(_) => return Err(in_the_way("a link")),
     }
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(
-        <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text),
-        target,
-    );
-    #[cfg(not(unix))]
-    Err(io::Error::new(ErrorKind::Unsupported, "links are not restored on this system"))
+    std::os::unix::fs::symlink(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text), target)
+}
+
+/// Making one takes a privilege, and the knowledge of whether it will lead to a file or a folder.
+#[cfg(windows)]
+fn make_link(_: &[u8], _: &Path) -> io::Result<()> {
+    Err(io::Error::new(ErrorKind::Unsupported, "links are not restored on Windows"))
 }
 
 fn in_the_way(wanted: &str) -> io::Error {

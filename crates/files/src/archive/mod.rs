@@ -34,10 +34,10 @@ pub use mirror::{decrypt, encrypt};
 pub use rekey::{Lockout, rekey};
 pub use report::{Entry, Report};
 
+use crate::disk::open_input;
 use crate::format::armor::Signature;
 use crate::session::Session;
 use crate::{Error, Identities, Result};
-use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -70,7 +70,7 @@ pub fn verify(
 ) -> Result<Report> {
     let (tree, session) = (walk::files(paths), Session::new(identities));
     let verify_one = |item: &walk::Item, meter: &workers::Meter| {
-        let input = meter.watch(File::open(&item.path).map_err(Error::Read)?);
+        let input = meter.watch(open_input(&item.path).map_err(Error::Read)?);
         let file = session.open(input, Signature::Refuse)?;
         file.cipher.verify(file.payload)
     };

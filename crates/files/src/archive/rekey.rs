@@ -62,7 +62,7 @@ pub fn rekey(
         let file = File::open(&item.real).map_err(Error::Read)?;
         let origin = Origin::of(&file).map_err(Error::Read)?;
         replace(
-            session.open(meter.watch(&file), Signature::Refuse)?,
+            session.open(meter.watch(file), Signature::Refuse)?,
             &item.real,
             &origin,
             recipients,

@@ -1,7 +1,7 @@
 //! Lists what a job is to work on.
 
 use super::Entry;
-use crate::disk::{Stamp, count_names, partial::is_partial};
+use crate::disk::{Status, is_device, partial::is_partial};
 use crate::{Error, Result};
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
@@ -43,6 +43,10 @@ pub struct Tree {
 pub fn files(paths: &[impl AsRef<Path>]) -> Tree {
     let mut tree = Tree::default();
     for path in paths.iter().map(AsRef::as_ref) {
+        if is_device(path) {
+            tree.files.push(Item::other(path.into()));
+            continue;
+        }
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => {
                 let before = tree.files.len() + tree.failures.len();
@@ -54,7 +58,7 @@ pub fn files(paths: &[impl AsRef<Path>]) -> Tree {
             }
             Ok(metadata) => {
                 let real = path.canonicalize().unwrap_or(path.into());
-                tree.files.push(Item::new(path.into(), real, &metadata));
+                tree.add_file(path.into(), real, &metadata);
             }
             Err(error) => tree.failures.push(Entry::failure(path, Error::Read(error))),
         }
@@ -78,9 +82,9 @@ pub fn list(paths: &[impl AsRef<Path>]) -> Vec<(PathBuf, Result<()>)> {
 }
 
 impl Item {
-    fn new(path: PathBuf, real: PathBuf, metadata: &Metadata) -> Self {
-        let (id, names) = (Stamp::of(metadata).id, count_names(metadata));
-        Self { path, real, len: metadata.len(), is_regular: metadata.is_file(), id, names }
+    /// What is no regular file, and has no status to go by.
+    fn other(path: PathBuf) -> Self {
+        Self { real: path.clone(), path, len: 0, is_regular: false, id: (0, 0), names: 1 }
     }
 }
 
@@ -110,7 +114,7 @@ impl Tree {
                 self.failures.push(Entry::failure(path, cause));
             } else if !is_partial(&path) {
                 let real = real_root.join(below(root, &path));
-                self.files.push(Item::new(path, real, &metadata));
+                self.add_file(path, real, &metadata);
             }
         }
     }
@@ -126,14 +130,17 @@ impl Tree {
 
     /// Makes a file of each link, for a job that reads their texts.
     pub fn take_links_for_files(&mut self) {
-        self.files.extend(self.links.drain(..).map(|Link { path, .. }| Item {
-            real: path.clone(),
-            path,
-            len: 0,
-            is_regular: false,
-            id: (0, 0),
-            names: 1,
-        }));
+        self.files.extend(self.links.drain(..).map(|link| Item::other(link.path)));
+    }
+
+    fn add_file(&mut self, path: PathBuf, real: PathBuf, metadata: &Metadata) {
+        let (len, is_regular) = (metadata.len(), metadata.is_file());
+        match Status::at(&real, metadata) {
+            Ok(Status { stamp, names }) => {
+                self.files.push(Item { path, real, len, is_regular, id: stamp.id, names })
+            }
+            Err(error) => self.failures.push(Entry::failure(path, Error::Read(error))),
+        }
     }
 
     fn add_link(&mut self, path: PathBuf, depth: usize, real_root: &Path) {

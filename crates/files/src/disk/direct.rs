@@ -1,6 +1,7 @@
 //! Output to what is already open, and cannot be replaced.
 
-use super::{Access, Holds};
+use super::access::make_private;
+use super::{Access, Holds, regular};
 use crate::wiped::WipedBytes;
 use std::fs::File;
 use std::io::{self, IoSlice, Write};
@@ -15,9 +16,10 @@ impl Direct {
     /// The shell makes a file that anyone may read. If it has just done so for a secret, the file
     /// becomes its owner's alone. So does any that gets a secret key.
     pub fn new(file: File, access: Access) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        let is_exposed = access != Access::Public && metadata.is_file();
-        let is_new = metadata.len() == 0 && metadata.created().ok() == metadata.modified().ok();
+        let metadata = regular(&file)?;
+        let is_exposed = access != Access::Public && metadata.is_some();
+        let is_new =
+            metadata.is_some_and(|it| it.len() == 0 && it.created().ok() == it.modified().ok());
         if is_exposed && access == Access::Owner {
             make_private(&file)?;
         } else if is_exposed && is_new {
@@ -36,17 +38,4 @@ impl Direct {
         }
         self.file.write_vectored(pieces)
     }
-}
-
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn make_private(file: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = file.metadata()?.permissions().mode();
-        if mode & 0o077 != 0 {
-            file.set_permissions(PermissionsExt::from_mode(mode & 0o700))?;
-        }
-    }
-    Ok(())
 }

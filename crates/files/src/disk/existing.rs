@@ -1,6 +1,6 @@
 //! The file that an output would replace, and whether it may.
 
-use super::{Origin, Stamp, refusal};
+use super::{Origin, Stamp, Status, refusal};
 use crate::Error;
 use crate::error::RESEARCH_PREFIX;
 use crate::format::armor::{self, Format, Signature};
@@ -115,7 +115,7 @@ impl Existing {
     }
 
     pub fn of(file: File) -> io::Result<Self> {
-        Ok(Self { stamp: Stamp::of(&file.metadata()?), file })
+        Ok(Self { stamp: Status::of(&file)?.stamp, file })
     }
 
     pub fn holds(&self) -> io::Result<Holds> {

@@ -12,7 +12,7 @@
 
 use super::existing::{Existing, Holds};
 use super::tally::Tally;
-use super::{Stamp, count_names, refusal};
+use super::{Stamp, Status, lock, refusal, regular};
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek};
 use std::path::Path;
@@ -27,7 +27,8 @@ pub struct Origin(Arc<Kind>);
 
 enum Kind {
     File {
-        file: File,
+        /// Until it has to be closed.
+        file: Mutex<Option<File>>,
         stamp: Stamp,
         names: u64,
         is_held: AtomicBool,
@@ -40,20 +41,20 @@ enum Kind {
 impl Origin {
     /// An open file, pipe or device, before anything is read from it.
     pub fn of(mut file: &File) -> io::Result<Self> {
-        let metadata = file.metadata()?;
         #[cfg(unix)]
-        if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) {
+        if std::os::unix::fs::FileTypeExt::is_block_device(&file.metadata()?.file_type()) {
             return Ok(Self::whole());
         }
-        if !metadata.is_file() {
+        if regular(file)?.is_none() {
             return Ok(Self::stream());
         }
+        let Status { stamp, names } = Status::of(file)?;
         // A part of a file does not stand for that file.
         if file.stream_position()? != 0 {
-            return Ok(Self(Kind::Stream(Mutex::default(), Some(Stamp::of(&metadata).id)).into()));
+            return Ok(Self(Kind::Stream(Mutex::default(), Some(stamp.id)).into()));
         }
-        let (stamp, names) = (Stamp::of(&metadata), count_names(&metadata));
-        Ok(Self(Kind::File { file: file.try_clone()?, stamp, names, is_held: false.into() }.into()))
+        let file = Some(file.try_clone()?).into();
+        Ok(Self(Kind::File { file, stamp, names, is_held: false.into() }.into()))
     }
 
     /// A source that may end early without an error, as a pipe does.
@@ -74,9 +75,18 @@ impl Origin {
     /// Marks a file as being read into a pipe, until the last copy of this is dropped.
     #[doc(hidden)]
     pub fn hold(&self) {
-        if let Kind::File { file, is_held, .. } = &*self.0 {
-            is_held.store(file.try_lock_shared().is_ok(), Relaxed);
+        if let Kind::File { file, is_held, .. } = &*self.0
+            && let Some(file) = &*enter(file)
+            // Windows would count a second lock.
+            && !is_held.load(Relaxed)
+        {
+            is_held.store(lock::shared(file).is_ok(), Relaxed);
         }
+    }
+
+    /// Lets go of the file, which Windows may not replace while it is open.
+    pub(super) fn close(&self) {
+        self.0.close();
     }
 
     pub(crate) fn stamp(&self) -> Option<Stamp> {
@@ -95,7 +105,7 @@ impl Origin {
 
     pub(crate) fn holds(&self) -> io::Result<Holds> {
         match &*self.0 {
-            Kind::File { file, .. } => Holds::read(file),
+            Kind::File { file, .. } => enter(file).as_ref().map_or(Ok(Holds::Other), Holds::read),
             _ => Ok(Holds::Other),
         }
     }
@@ -112,7 +122,7 @@ impl Origin {
 
     fn tally(&self) -> Option<MutexGuard<'_, Tally>> {
         let Kind::Stream(tally, _) = &*self.0 else { return None };
-        Some(tally.lock().unwrap_or_else(PoisonError::into_inner))
+        Some(enter(tally))
     }
 
     /// Whether it is a stream whose writer has by now started, or ended.
@@ -136,9 +146,9 @@ impl Origin {
         if *part_of == Some(old.stamp.id) {
             return Err(refusal("the input is this file without its start, which would be lost"));
         }
-        let is_shared = matches!(old.file.try_lock(), Err(TryLockError::WouldBlock))
-            && old.file.try_lock_shared().is_ok();
-        let _ = old.file.unlock();
+        let is_shared = matches!(lock::exclusive(&old.file), Err(TryLockError::WouldBlock))
+            && lock::shared(&old.file).is_ok();
+        let _ = lock::release(&old.file);
         let cause = format!("it is being read into a pipe, perhaps into this one. {USE_REKEY}");
         if is_shared { Err(refusal(&cause)) } else { Ok(()) }
     }
@@ -158,15 +168,26 @@ impl Origin {
     }
 }
 
-impl Drop for Kind {
+impl Kind {
     /// The shell may share the descriptor, and the lock with it.
-    fn drop(&mut self) {
+    fn close(&self) {
         if let Self::File { file, is_held, .. } = self
-            && *is_held.get_mut()
+            && let Some(file) = enter(file).take()
+            && is_held.load(Relaxed)
         {
-            let _ = file.unlock();
+            let _ = lock::release(&file);
         }
     }
+}
+
+impl Drop for Kind {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn enter<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Tracked<R>(R, Origin);

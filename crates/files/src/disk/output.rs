@@ -5,14 +5,15 @@ use super::existing::{Consent, Existing, holds_key};
 use super::pending::Pending;
 use super::place::{self, Place, folder_of};
 use super::signals::undivided;
-use super::{Access, Origin, Stamp, refusal};
+use super::{Access, Origin, Status, refusal, regular};
 use crate::wiped::{is_same, read_up_to};
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Write};
 use std::path::{Path, PathBuf};
 
 /// A file that takes its name only on [`commit`](Self::commit). Until then any file of that name
-/// is untouched, and may be the input. Dropping it discards what was written.
+/// is untouched, and may be the input. On Windows, close that first: only some file systems can
+/// replace an open file. Dropping it discards what was written.
 ///
 /// It never replaces a secret key, plain or protected: that is an error of the kind
 /// `AlreadyExists`. Nor is the new file open to anyone whom the old one kept out.
@@ -89,11 +90,14 @@ impl Output {
         let file = match place::resolve(path)? {
             Place::Named(target) => return Self::start_named(target, access, origin, ask),
             Place::Descriptor(file) => file,
-            Place::Special => File::options().append(true).open(path)?,
+            // To a pipe of Windows, the right to append is that of serving it.
+            Place::Special => File::options().write(true).append(cfg!(unix)).open(path)?,
         };
-        let id = Stamp::of(&file.metadata()?).id;
         // Appending to the input would go on until the disk is full.
-        if origin.and_then(Origin::stamp).is_some_and(|stamp| stamp.id == id) {
+        if let Some(input) = origin.and_then(Origin::stamp)
+            && regular(&file)?.is_some()
+            && Status::of(&file)?.stamp.id == input.id
+        {
             return Err(refusal("it leads to the input file: give that file's name to replace it"));
         }
         origin.inspect(|origin| origin.hold());

@@ -3,9 +3,12 @@
 //! On Linux it has no name at all, so even a killed process leaves nothing. Elsewhere, and on file
 //! systems without `O_TMPFILE`, it has a hidden one. So has a complete file, for the instant before
 //! it replaces an old one. Its writer holds a lock on it, which tells it from a leftover.
+//! Windows itself removes the hidden file of a process that is killed.
 
+use super::access::{self, Readers};
+use super::lock;
 use super::place::folder_of;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use tempfile::TempPath;
@@ -20,32 +23,45 @@ pub struct Partial {
 
 impl Partial {
     /// Starts a file in the folder of `target`.
-    pub fn create(target: &Path, mode: u32) -> io::Result<Self> {
-        match unnamed::create(folder_of(target), mode) {
+    pub fn create(target: &Path, readers: Readers) -> io::Result<Self> {
+        match unnamed::create(folder_of(target), readers) {
             Some(file) => Ok(Self { file, hidden: None }),
-            None => Self::create_hidden(target, mode),
+            None => Self::create_hidden(target, readers),
         }
     }
 
-    fn create_hidden(target: &Path, mode: u32) -> io::Result<Self> {
-        let (file, path) = with_hidden_name(target, |it| options(mode).create_new(true).open(it))?;
-        let _ = file.try_lock();
+    fn create_hidden(target: &Path, readers: Readers) -> io::Result<Self> {
+        let (file, path) = with_hidden_name(target, |it| access::create_file(it, readers))?;
+        let _ = lock::exclusive(&file);
+        #[cfg(windows)]
+        let _ = super::rename::mark_for_deletion(&file, true);
         Ok(Self { file, hidden: Some(path) })
     }
 
     /// Gives the file its name, in one step.
     pub fn name(&mut self, target: &Path, may_replace: bool) -> io::Result<()> {
         let hidden = match self.hidden.take() {
-            Some(hidden) if may_replace => hidden,
-            Some(hidden) => return Ok(hidden.persist_noclobber(target)?),
+            Some(hidden) => hidden,
             None if !may_replace => return unnamed::link(&self.file, target),
             // Only a rename replaces a file, and it needs a name to start from.
             None => {
-                let _ = self.file.try_lock();
+                let _ = lock::exclusive(&self.file);
                 with_hidden_name(target, |path| unnamed::link(&self.file, path))?.1
             }
         };
-        Ok(hidden.persist(target)?)
+        self.rename(hidden, target, may_replace)
+    }
+
+    #[cfg(unix)]
+    fn rename(&self, hidden: TempPath, target: &Path, may_replace: bool) -> io::Result<()> {
+        Ok(if may_replace { hidden.persist(target) } else { hidden.persist_noclobber(target) }?)
+    }
+
+    #[cfg(windows)]
+    fn rename(&self, mut hidden: TempPath, target: &Path, may_replace: bool) -> io::Result<()> {
+        super::rename::rename(&self.file, &hidden, target, may_replace)?;
+        hidden.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -62,11 +78,19 @@ pub fn sweep(folder: &Path) {
         let path = entry.path();
         if is_partial(&path)
             && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && File::open(&path).is_ok_and(|file| file.try_lock_shared().is_ok())
+            && File::open(&path).is_ok_and(|file| lock::shared(&file).is_ok())
         {
             let _ = fs::remove_file(path);
         }
     }
+}
+
+/// Whether names in this folder that differ only in case are one name. If no file can be made there
+/// to find out, none will be lost.
+pub fn ignores_case(folder: &Path) -> bool {
+    let probe =
+        with_hidden_name(&folder.join(PREFIX), |it| access::create_file(it, Readers::Owner));
+    probe.is_ok_and(|(_file, path)| path.with_extension("PARTIAL").exists())
 }
 
 /// Runs `make` on a fresh hidden name beside `target`.
@@ -78,15 +102,6 @@ fn with_hidden_name<T>(
     Ok(builder.prefix(PREFIX).suffix(SUFFIX).make_in(folder_of(target), make)?.into_parts())
 }
 
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn options(mode: u32) -> OpenOptions {
-    let mut options = File::options();
-    options.read(true).write(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-    options
-}
-
 #[cfg(target_os = "linux")]
 mod unnamed {
     use super::*;
@@ -94,8 +109,9 @@ mod unnamed {
     use rustix::fs::{AtFlags, CWD, OFlags, linkat};
     use std::os::unix::fs::OpenOptionsExt;
 
-    pub fn create(folder: &Path, mode: u32) -> Option<File> {
-        let file = options(mode).custom_flags(OFlags::TMPFILE.bits() as i32).open(folder).ok()?;
+    pub fn create(folder: &Path, readers: Readers) -> Option<File> {
+        let flags = OFlags::TMPFILE.bits() as i32;
+        let file = access::options(readers).custom_flags(flags).open(folder).ok()?;
         link_to(&file).exists().then_some(file)
     }
 
@@ -108,7 +124,7 @@ mod unnamed {
 mod unnamed {
     use super::*;
 
-    pub fn create(_: &Path, _: u32) -> Option<File> {
+    pub fn create(_: &Path, _: Readers) -> Option<File> {
         None
     }
 
@@ -123,7 +139,7 @@ fn files_appear_only_when_named_with_or_without_a_hidden_name() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("out");
         let start = |text: &str| {
-            let mut partial = create(&path, 0o600).unwrap();
+            let mut partial = create(&path, Readers::Owner).unwrap();
             io::Write::write_all(&mut partial.file, text.as_bytes()).unwrap();
             partial
         };
@@ -137,6 +153,9 @@ fn files_appear_only_when_named_with_or_without_a_hidden_name() {
         let mut loser = start("loses the race");
         start("first").name(&path, false).unwrap();
         assert_eq!(loser.name(&path, false).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        // Windows lists a deleted file until it is closed.
+        #[cfg(windows)]
+        drop(loser);
         assert_eq!(files(), ["first"]);
 
         let mut second = start("second");

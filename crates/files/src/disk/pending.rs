@@ -1,10 +1,10 @@
 //! A file that is to take a name, and perhaps another file's place.
 
-use super::access::{self, Access, ORDINARY, OWNER_ONLY};
+use super::access::{self, Access, Readers};
 use super::existing::{Existing, Holds};
 use super::partial::Partial;
 use super::signals::undivided;
-use super::{Origin, Stamp, place, refusal};
+use super::{Origin, Status, place, refusal};
 use std::fs;
 use std::io::{self, ErrorKind, IoSlice, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,8 @@ pub struct Pending {
     pub target: PathBuf,
     old: Option<Existing>,
     pub may_replace: bool,
+    /// Whether there was an old file when it was last looked for.
+    replaces: bool,
     access: Access,
     origin: Option<Origin>,
     /// Whether the old file's lock has been looked at since the origin began to flow.
@@ -32,9 +34,19 @@ impl Pending {
             origin.require_unread(old)?;
         }
         // Nobody else may open the new file before it has its final permissions.
-        let mode = if access == Access::Public && old.is_none() { ORDINARY } else { OWNER_ONLY };
-        let (partial, origin) = (create_partial(&target, mode)?, origin.cloned());
-        Ok(Self { partial, target, old, may_replace: true, access, origin, was_probed: false })
+        let is_ordinary = access == Access::Public && old.is_none();
+        let readers = if is_ordinary { Readers::Ordinary } else { Readers::Owner };
+        let (partial, origin) = (create_partial(&target, readers)?, origin.cloned());
+        Ok(Self {
+            partial,
+            target,
+            old,
+            may_replace: true,
+            replaces: false,
+            access,
+            origin,
+            was_probed: false,
+        })
     }
 
     pub fn write(&mut self, pieces: &[IoSlice]) -> io::Result<usize> {
@@ -44,8 +56,12 @@ impl Pending {
 
     /// Gives the file its name, once it is prepared.
     pub fn name(&mut self) -> io::Result<()> {
-        let replaces = self.old.take().is_some();
-        self.partial.name(&self.target, replaces)
+        self.partial.name(&self.target, self.replaces)
+    }
+
+    /// The origin, if it is the file that is being replaced.
+    fn replaced_origin(&self) -> Option<&Origin> {
+        self.origin.as_ref().filter(|it| self.old.as_ref().is_some_and(|old| old.is(it)))
     }
 
     fn probe(&mut self) -> io::Result<()> {
@@ -67,18 +83,21 @@ impl Pending {
         }
         self.set_permissions()?;
         place::sync(&self.partial.file)?;
-        self.look_again()
+        self.look_again()?;
+        if cfg!(windows) {
+            self.replaced_origin().inspect(|origin| origin.close());
+        }
+        self.replaces = self.old.take().is_some();
+        Ok(())
     }
 
     /// Another program may have changed, made or removed the old file meanwhile.
     fn look_again(&mut self) -> io::Result<()> {
         let now = match fs::symlink_metadata(&self.target) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
-            metadata => Some(Stamp::of(&metadata?)),
+            metadata => Some(Status::at(&self.target, &metadata?)?.stamp),
         };
-        let replaced =
-            self.origin.as_ref().filter(|it| self.old.as_ref().is_some_and(|old| old.is(it)));
-        if replaced.is_some_and(|origin| origin.stamp() != now) {
+        if self.replaced_origin().is_some_and(|origin| origin.stamp() != now) {
             return Err(refusal("it was changed while we read it"));
         }
         if self.may_replace && now != self.old.as_ref().map(|old| old.stamp) {
@@ -94,7 +113,8 @@ impl Pending {
         let Some(old) = &self.old else {
             if self.access == Access::ByContents && is_encrypted(&Holds::read(file)?) {
                 // Only a new file shows what the umask and the folder give to one.
-                access::inherit_permissions(file, &create_partial(&self.target, ORDINARY)?.file);
+                let model = create_partial(&self.target, Readers::Ordinary)?;
+                access::inherit_permissions(file, &model.file);
             }
             return Ok(());
         };
@@ -114,9 +134,9 @@ impl Pending {
     }
 }
 
-fn create_partial(target: &Path, mode: u32) -> io::Result<Partial> {
+fn create_partial(target: &Path, readers: Readers) -> io::Result<Partial> {
     undivided(|| {
-        let partial = Partial::create(target, mode);
+        let partial = Partial::create(target, readers);
         let hidden = partial.as_ref().ok().and_then(|it| it.hidden.as_deref()).map(PathBuf::from);
         (partial, hidden)
     })

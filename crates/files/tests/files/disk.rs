@@ -1,16 +1,18 @@
 //! `Output` and the work on folders, as a Rust program meets them.
-#![cfg(unix)]
 
 use crate::{encrypt, identity, pair};
 use codekem_files::archive::{self, Lockout, Progress, Quiet};
-use codekem_files::{Error, Format, Origin, Output, identity_line};
+use codekem_files::{Error, Format, Origin, Output};
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
 use std::ops::ControlFlow;
-use std::os::unix::fs::MetadataExt;
 
+/// `crates/cli/tests/windows` has the like for access lists.
+#[cfg(unix)]
 #[test]
 fn an_output_spares_keys_and_is_private_unless_it_is_encrypted() {
+    use codekem_files::identity_line;
+    use std::io::{ErrorKind, Write};
+    use std::os::unix::fs::MetadataExt;
     let dir = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| {
         let mut output = Output::create(dir.path().join(name))?;

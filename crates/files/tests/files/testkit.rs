@@ -18,6 +18,10 @@ fn every_vector_has_its_expected_outcome() {
 }
 
 fn kit() -> PathBuf {
+    // Under Wine there is no Cargo to ask.
+    if let Some(kit) = std::env::var_os("AGE_TEST_KIT") {
+        return kit.into();
+    }
     let cargo = |arguments: &str| {
         let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -10,6 +10,7 @@ use crate::shared::folders;
 use crate::shared::streams::{self, Input, Product, is_standard};
 use crate::shared::terminal::{Progress, Watched};
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use codekem_files::internal::is_device;
 use codekem_files::{Error, Format, Recipients};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
@@ -54,8 +55,8 @@ pub fn encrypt(args: Encrypt) -> Result<()> {
     input.check_pipeline(paths.output.as_deref())?;
     let recipients = recipients(&args)?;
     input.finish_typing(false)?;
-    transfer(&input, paths, Product::AgeFile(&recipients), |input, output| {
-        recipients.encrypt(input, output, format)
+    transfer(input, paths, Product::AgeFile(&recipients), |_, stream, output| {
+        recipients.encrypt(stream, output, format)
     })
 }
 
@@ -106,11 +107,14 @@ pub fn decrypt(Decrypt { secret, range, paths }: Decrypt) -> Result<()> {
     let identities = secret.load(output)?;
     input.finish_typing(true)?;
 
-    let outcome = transfer(&input, &paths, Product::Plaintext, |stream, output| match range {
-        Some(range) if input.size().is_some() => range.copy(identities.open(&input.file)?, output),
-        Some(range) => range.cut(output, |window| identities.decrypt(stream, window)),
-        None => identities.decrypt(stream, output),
-    });
+    let outcome =
+        transfer(input, &paths, Product::Plaintext, |input, stream, output| match range {
+            Some(range) if input.size().is_some() => {
+                range.copy(identities.open(&input.file)?, output)
+            }
+            Some(range) => range.cut(output, |window| identities.decrypt(stream, window)),
+            None => identities.decrypt(stream, output),
+        });
     outcome.map_err(|error| match error.downcast_ref() {
         Some(Error::NoMatch(_)) if secret.identity.is_empty() => {
             anyhow!(Usage("this file needs a secret key: give its file after -i"))
@@ -136,7 +140,7 @@ fn is_mirrored(file: &Path, source: &Path, destination: &Path) -> bool {
 impl Paths {
     /// If the input is a folder: the folder to mirror it into.
     fn mirror(&self) -> Result<Option<&Path>> {
-        if is_standard(&self.input) || !self.input.is_dir() {
+        if is_standard(&self.input) || is_device(&self.input) || !self.input.is_dir() {
             return Ok(None);
         }
         let output = self.output.as_deref().filter(|path| !streams::is_stdout(path));
@@ -146,14 +150,14 @@ impl Paths {
 
 /// Runs `work` from the input to the output, which it commits only on success.
 fn transfer(
-    input: &Input,
+    input: Input,
     paths: &Paths,
     product: Product,
-    work: impl FnOnce(&mut (dyn Read + Send), &mut (dyn Write + Send)) -> Result<(), Error>,
+    work: impl FnOnce(&Input, &mut (dyn Read + Send), &mut (dyn Write + Send)) -> Result<(), Error>,
 ) -> Result<()> {
-    streams::deliver(input, paths.output.as_deref(), product, |output, shown, failure| {
+    streams::deliver(input, paths.output.as_deref(), product, |input, output, shown, failure| {
         let progress = Progress::bytes(input.size()).unless(shown || input.file.is_terminal());
-        work(&mut Watched(input.reader(), progress), output).map_err(|error| match error {
+        work(input, &mut Watched(input.reader(), progress), output).map_err(|error| match error {
             Error::Write(error) => anyhow!(error).context(failure),
             // These are no fault of the input.
             Error::Key { .. } | Error::Recipients(_) | Error::Other(_) => anyhow!(error),

@@ -36,7 +36,7 @@ pub fn run(Command { line, action }: Command) -> Result<()> {
             research_files::warn_of_encryption(scheme, chip::mode(scheme));
             let message = input.read_whole(u32::MAX.into())?;
             let ciphertext = random.with(|it| Chip::open(&line)?.encrypt(&key, &message, it))?;
-            data.deliver(&input, Product::OtherCiphertext, &ciphertext)
+            data.deliver(input, Product::OtherCiphertext, &ciphertext)
         }
         Action::Decrypt { identity, data } => {
             streams::check_stdin([&identity, &data.paths.input])?;
@@ -46,7 +46,8 @@ pub fn run(Command { line, action }: Command) -> Result<()> {
             research_files::warn(scheme);
             let ciphertext = research_files::read_ciphertext(&input, scheme, chip::mode(scheme))?;
             let message = Chip::open(&line)?.decrypt(&key, &ciphertext);
-            data.deliver(&input, Product::Plaintext, &message.context(input.name.clone())?)
+            let message = message.context(input.name.clone())?;
+            data.deliver(input, Product::Plaintext, &message)
         }
         Action::Encap { of, pk, ct, random } => {
             streams::check_stdin([&pk].into_iter().chain(&random.file))?;
@@ -125,8 +126,8 @@ impl Data {
         Ok((key, scheme, Input::open(&self.paths.input)?))
     }
 
-    fn deliver(&self, input: &Input, product: Product, bytes: &[u8]) -> Result<()> {
-        streams::deliver(input, self.paths.output.as_deref(), product, |output, _, failure| {
+    fn deliver(&self, input: Input, product: Product, bytes: &[u8]) -> Result<()> {
+        streams::deliver(input, self.paths.output.as_deref(), product, |_, output, _, failure| {
             output.write_all(bytes).context(failure)
         })
     }

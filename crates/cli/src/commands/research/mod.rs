@@ -82,10 +82,10 @@ fn encrypt(key: &Path, job: Job) -> Result<()> {
     warn_of_encryption(key.scheme(), mode);
 
     streams::deliver(
-        &input,
+        input,
         job.paths.output.as_deref(),
         Product::OtherCiphertext,
-        |output, shown, failure| {
+        |input, output, shown, failure| {
             let mut write = |bytes: Vec<u8>| output.write_all(&bytes).context(failure.clone());
             if mode != Mode::Textbook {
                 let message = input.read_whole(u64::MAX)?;
@@ -139,10 +139,10 @@ fn decrypt(key: &Path, decoder: Option<Decoder>, hardware: Hardware, job: Job) -
     };
     let message = message.context(input.name.clone())?;
     streams::deliver(
-        &input,
+        input,
         job.paths.output.as_deref(),
         Product::Plaintext,
-        |output, _, failure| output.write_all(&message).context(failure),
+        |_, output, _, failure| output.write_all(&message).context(failure),
     )?;
     times.print_if(job.times);
     Ok(())

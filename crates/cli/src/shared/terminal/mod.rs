@@ -2,10 +2,11 @@
 
 mod progress;
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "windows.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 pub use progress::{Progress, Watched, without_progress};
+pub use system::for_text;
 
 use codekem_files::internal::{ARMOR_END, WipedBytes};
 use std::fs::File;
@@ -13,7 +14,10 @@ use std::io::{self, ErrorKind, Read, Write};
 use zeroize::Zeroizing;
 
 /// A terminal drops what is typed into a line beyond this many bytes, and says nothing.
-const MAX_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+const MAX_LINE: usize = if cfg!(any(target_os = "linux", windows)) { 4095 } else { 1023 };
+
+const NO_TERMINAL: &str =
+    "there is no terminal: a script gives a passphrase with --passphrase-file";
 
 /// Asks on the terminal itself, since standard input may hold the data. The answer is the very
 /// bytes that were typed.
@@ -31,7 +35,7 @@ pub fn ask(question: &str, is_secret: bool) -> io::Result<Zeroizing<String>> {
 }
 
 /// Reads one line, with its end. It has none if Ctrl-D ended the input.
-fn read_line(mut terminal: &File) -> io::Result<WipedBytes> {
+fn read_bytes(mut terminal: &File) -> io::Result<WipedBytes> {
     let (mut line, mut byte) = (WipedBytes::default(), Zeroizing::new([0]));
     while !line.ends_with(b"\n") {
         match terminal.read(&mut *byte) {
@@ -41,6 +45,10 @@ fn read_line(mut terminal: &File) -> io::Result<WipedBytes> {
             Err(error) => return Err(error),
         }
     }
+    check_len(line)
+}
+
+fn check_len(line: WipedBytes) -> io::Result<WipedBytes> {
     if line.len() > MAX_LINE {
         return Err(io::Error::other("a line is too long for the terminal, which cuts it short"));
     }
@@ -52,7 +60,7 @@ fn read_line(mut terminal: &File) -> io::Result<WipedBytes> {
 pub fn read_typed(terminal: &File, is_armor: bool) -> io::Result<WipedBytes> {
     let mut text = WipedBytes::default();
     loop {
-        let line = read_line(terminal)?;
+        let line = system::read_line(terminal)?;
         text.extend(&line);
         if is_armor && line.trim_ascii_end().ends_with(ARMOR_END.as_bytes()) {
             return system::discard_paste(terminal).map(|()| text);

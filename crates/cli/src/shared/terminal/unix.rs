@@ -1,6 +1,6 @@
 //! A Unix terminal, which edits the line itself.
 
-use super::read_line;
+use super::{NO_TERMINAL, read_bytes};
 use crate::shared::signals::undivided;
 use codekem_files::internal::WipedBytes;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -15,9 +15,11 @@ use std::path::PathBuf;
 
 /// The line that is typed, without its end.
 pub fn ask(question: &str, is_secret: bool) -> io::Result<WipedBytes> {
-    let mut terminal = File::options().read(true).write(true).open("/dev/tty").map_err(|_| {
-        io::Error::other("there is no terminal: a script gives a passphrase with --passphrase-file")
-    })?;
+    let mut terminal = File::options()
+        .read(true)
+        .write(true)
+        .open("/dev/tty")
+        .map_err(|_| io::Error::other(NO_TERMINAL))?;
     let _turn = wait_for_turn();
     let before = tcgetattr(&terminal)?;
     let mut asking = before.clone();
@@ -48,6 +50,15 @@ pub fn ask(question: &str, is_secret: bool) -> io::Result<WipedBytes> {
         None => {}
     }
     Ok(line)
+}
+
+pub fn read_line(terminal: &File) -> io::Result<WipedBytes> {
+    read_bytes(terminal)
+}
+
+/// Standard output, for text in UTF-8.
+pub fn for_text(stdout: File) -> File {
+    stdout
 }
 
 /// Two commands of a pipeline may both have a question. Were they to ask at once, the first answer

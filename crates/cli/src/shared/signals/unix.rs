@@ -1,4 +1,4 @@
-//! Keeps signals from leaving an output's hidden file, half of a key pair, or a silent terminal.
+//! Unix's signals.
 //!
 //! A signal ends the process at once, as if it had no handler, while there is nothing to leave.
 //! Otherwise it is noted, and whoever next holds [`LOOSE_ENDS`] tidies up and ends the process:
