@@ -36,7 +36,7 @@ fn a_folder_from_linux_opens_and_its_link_is_named_as_a_failure() {
     sandbox.copy_fixture("v1-hqc.key");
     let mut command = sandbox.command("decrypt -i v1-hqc.key -o back");
     let child = command.arg(format!("{FIXTURES}/v1-folder")).spawn().unwrap();
-    assert!(finish(child, b"", 1).1.contains("links are not restored on Windows"));
+    assert!(finish(child, b"", 1).1.contains("links are not restored on this system"));
     sandbox.copy_fixture("v1-hqc.age");
     assert_eq!(sandbox.read("back/file"), sandbox.ok("decrypt -i v1-hqc.key v1-hqc.age"));
 }

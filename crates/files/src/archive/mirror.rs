@@ -262,10 +262,10 @@ fn make_link(text: &[u8], target: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text), target)
 }
 
-/// Making one takes a privilege, and the knowledge of whether it will lead to a file or a folder.
-#[cfg(windows)]
+/// On Windows that takes a privilege, and the knowledge of whether it will lead to a file or a folder.
+#[cfg(not(unix))]
 fn make_link(_: &[u8], _: &Path) -> io::Result<()> {
-    Err(io::Error::new(ErrorKind::Unsupported, "links are not restored on Windows"))
+    Err(io::Error::new(ErrorKind::Unsupported, "links are not restored on this system"))
 }
 
 fn in_the_way(wanted: &str) -> io::Error {

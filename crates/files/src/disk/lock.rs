@@ -2,7 +2,7 @@
 
 pub use system::{exclusive, release, shared};
 
-#[cfg(unix)]
+#[cfg(not(windows))]
 mod system {
     use std::fs::{File, TryLockError};
     use std::io;

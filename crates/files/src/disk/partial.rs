@@ -52,7 +52,7 @@ impl Partial {
         self.rename(hidden, target, may_replace)
     }
 
-    #[cfg(unix)]
+    #[cfg(not(windows))]
     fn rename(&self, hidden: TempPath, target: &Path, may_replace: bool) -> io::Result<()> {
         Ok(if may_replace { hidden.persist(target) } else { hidden.persist_noclobber(target) }?)
     }

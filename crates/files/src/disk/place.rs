@@ -92,7 +92,7 @@ fn standard_stream(path: &Path) -> Option<io::Result<File>> {
     Some(copy.map(File::from))
 }
 
-#[cfg(unix)]
+#[cfg(not(windows))]
 fn standard_stream(_: &Path) -> Option<io::Result<File>> {
     None
 }
@@ -136,7 +136,7 @@ fn folder_options() -> OpenOptions {
         use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_BACKUP_SEMANTICS;
         File::options().custom_flags(FILE_FLAG_BACKUP_SEMANTICS).clone()
     }
-    #[cfg(unix)]
+    #[cfg(not(windows))]
     File::options()
 }
 

@@ -29,6 +29,7 @@ pub fn regular(file: &File) -> io::Result<Option<Metadata>> {
     Ok(Some(file.metadata()?).filter(Metadata::is_file))
 }
 
+#[cfg(any(unix, windows))]
 impl Status {
     fn new(metadata: &Metadata, id: (u64, u64), names: u64) -> Self {
         Self { stamp: Stamp { id, len: metadata.len(), modified: metadata.modified().ok() }, names }
@@ -69,5 +70,17 @@ impl Status {
         let flags = if metadata.is_symlink() { FOLDER | LINK } else { FOLDER };
         // Asking for no rights succeeds even if another program has the file to itself.
         Self::of(&File::options().access_mode(0).custom_flags(flags).open(path)?)
+    }
+}
+
+/// Elsewhere, nothing tells one file from another.
+#[cfg(not(any(unix, windows)))]
+impl Status {
+    pub fn of(_: &File) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn at(_: &Path, _: &Metadata) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }

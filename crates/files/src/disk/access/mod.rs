@@ -7,6 +7,7 @@
 mod acl;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(any(unix, windows)), path = "other.rs")]
 mod system;
 
 pub use system::*;
