@@ -88,3 +88,9 @@ fn all_records_and_rejections_on_every_back_end() {
 fn emulated_first_records_and_rejections() {
     check_every_back_end(Sample::Path, false);
 }
+
+#[test]
+#[ignore = "a larger share, for processors with one back end: cargo xtask ports"]
+fn first_records_and_rejections_of_every_size() {
+    check_every_back_end(Sample::Size, false);
+}
