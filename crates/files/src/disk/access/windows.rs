@@ -77,7 +77,7 @@ pub fn create_folder(path: &Path, model: Option<&Path>) -> io::Result<()> {
     if flags.ends_with("NO_ACCESS_CONTROL") {
         return fs::create_dir(path);
     }
-    // Whatever is made in it inherits our entry.
+    // Whatever is made in it inherits our entries.
     let descriptor = parse(&owner_only("OICI", entries)?)?;
     let (name, attributes) = (long_name(path)?, attributes(Some(&descriptor)));
     // SAFETY: the name ends in a zero, and the descriptor outlives the call.
@@ -85,10 +85,12 @@ pub fn create_folder(path: &Path, model: Option<&Path>) -> io::Result<()> {
 }
 
 /// A descriptor whose list takes nothing from the folder (P). After the entries of `others`, it
-/// allows (A) our user everything (FA).
+/// allows (A) everything (FA) to our user and to the file's owner. Those differ on a server that
+/// knows us under another account, and for an administrator's programs.
 fn owner_only(inheritance: &str, others: &str) -> io::Result<String> {
+    const OWNER: &str = "S-1-3-4";
     let user = user()?;
-    Ok(format!("O:{user}D:P{others}(A;{inheritance};FA;;;{user})"))
+    Ok(format!("D:P{others}(A;{inheritance};FA;;;{user})(A;{inheritance};FA;;;{OWNER})"))
 }
 
 /// A list's flags, and its entries.
@@ -191,7 +193,7 @@ impl<T> Drop for Local<T> {
 
 /// Wine stores only an outline of a list, so this looks at what Windows is given.
 #[test]
-fn a_private_list_is_protected_and_names_one_user() {
+fn a_private_list_is_protected_and_names_only_the_user_and_the_owner() {
     use windows_sys::Win32::Security::{
         GetSecurityDescriptorControl, GetSecurityDescriptorDacl, SE_DACL_PROTECTED,
     };
@@ -203,6 +205,6 @@ fn a_private_list_is_protected_and_names_one_user() {
         check(GetSecurityDescriptorDacl(descriptor.0, &mut is_present, &mut list, &mut 0)).unwrap();
         list.as_ref().map(|list| list.AceCount)
     };
-    assert_eq!((control & SE_DACL_PROTECTED, is_present, entries), (SE_DACL_PROTECTED, 1, Some(1)));
+    assert_eq!((control & SE_DACL_PROTECTED, is_present, entries), (SE_DACL_PROTECTED, 1, Some(2)));
     assert!(user().unwrap().starts_with("S-1-5-"));
 }
