@@ -1,4 +1,4 @@
-# codekem's C library for hosts, on systems with ELF and GNU binutils. See docs/guides/c.md.
+# codekem's C library for hosts, on macOS or a system with ELF and GNU binutils. See docs/guides/c.md.
 #
 #   make
 #   make install [PREFIX=/usr/local] [LIBDIR=lib] [INCLUDEDIR=include] [DESTDIR=]
@@ -28,16 +28,25 @@ endif
 BUILD ?= $(dir $(ARCHIVE))c
 
 # One object, with only what our functions reach, and only their names global. Rust's runtime then
-# cannot clash with that of another library in the same program. CMake's cache goes, since it may be
-# another checkout's.
+# cannot clash with that of another library in the same program. Apple's linker does that alone, but
+# drops what is unused only from a whole library. CMake's cache goes, since it may be another
+# checkout's.
 $(BUILD)/codekem.o: $(ARCHIVE) include/codekem.h Makefile
 	mkdir -p $(BUILD)
 	rm -f $(BUILD)/CMakeCache.txt
 	sed -n 's/^[a-z].*[ *]\(codekem_[a-z0-9_]*\)(.*/\1/p' include/codekem.h > $(BUILD)/symbols
+ifeq ($(findstring -apple-,$(shell $(CC) -dumpmachine)),)
 	$(LD) -r --gc-sections --force-group-allocation -o $@ \
 	    $$(sed 's/^/--require-defined=/' $(BUILD)/symbols) $(ARCHIVE)
 	$(OBJCOPY) --keep-global-symbols=$(BUILD)/symbols -R .llvmbc -R .llvmcmd $@
 	$(OBJCOPY) --strip-unneeded $@
+else
+# Tables for unwinding find Rust's handler only by a global name. As a weak one, it clashes with none.
+	echo _rust_eh_personality > $(BUILD)/weak
+	sed 's/^/_/' $(BUILD)/symbols | cat - $(BUILD)/weak > $(BUILD)/exported
+	$(CC) -r -nostdlib -Wl,-S,-exported_symbols_list,$(BUILD)/exported -o $@ \
+	    -Wl,-force_symbols_weak_list,$(BUILD)/weak $$(sed 's/^/-Wl,-u,/' $(BUILD)/exported) $(ARCHIVE)
+endif
 
 all: $(BUILD)/codekem.o
 	$(if $(filter /%,$(firstword $(PREFIX))),,$(error PREFIX must be an absolute path))

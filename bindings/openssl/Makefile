@@ -10,7 +10,8 @@ CARGO_TARGET_DIR ?= ../../target
 
 folder = $(shell '$(OPENSSL)' version $(1) | sed -n 's/^[A-Z]*: "\(.*\)"$$/\1/p')
 MODULESDIR ?= $(call folder,-m)
-RELEASE = $(word 2,$(shell '$(OPENSSL)' version))
+# The openssl of macOS is LibreSSL, which has the same numbers but no providers.
+RELEASE = $(shell '$(OPENSSL)' version | sed -n 's/^OpenSSL \([^ ]*\).*/\1/p')
 
 # Before 3.5 there is no word for the default groups, so these are they. From 3.5 on, * sends a key
 # share, ? skips a group that is missing, and / makes a server ask for the group that it prefers.

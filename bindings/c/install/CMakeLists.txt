@@ -13,12 +13,20 @@ foreach(dir LIBDIR INCLUDEDIR)
     cmake_path(APPEND PC_${dir} "\${prefix}" "${${dir}}")
 endforeach()
 
-set(SYSTEM_LIBS -lpthread -ldl)
 add_library(shared SHARED "${OBJECT}")
 add_library(static STATIC "${OBJECT}")
 set_target_properties(shared static PROPERTIES OUTPUT_NAME codekem LINKER_LANGUAGE C)
 set_target_properties(shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_options(shared PRIVATE LINKER:--as-needed,-z,defs,-z,relro,-z,now,-z,noexecstack)
+if(APPLE)
+    # A program finds the library by the whole path in it, as pkg-config's flags name no other.
+    cmake_path(APPEND FULL_LIBDIR "${CMAKE_INSTALL_PREFIX}" "${LIBDIR}")
+    set_target_properties(shared PROPERTIES
+        INSTALL_NAME_DIR "${FULL_LIBDIR}" BUILD_WITH_INSTALL_NAME_DIR ON)
+    target_link_options(shared PRIVATE LINKER:-dead_strip,-unexported_symbol,_rust_eh_personality)
+else()
+    set(SYSTEM_LIBS -lpthread -ldl)
+    target_link_options(shared PRIVATE LINKER:--as-needed,-z,defs,-z,relro,-z,now,-z,noexecstack)
+endif()
 target_link_libraries(shared PRIVATE ${SYSTEM_LIBS})
 target_link_libraries(static INTERFACE ${SYSTEM_LIBS})
 

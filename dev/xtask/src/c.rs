@@ -71,12 +71,17 @@ pub fn prints(command: Cmd, expected: &str) -> Result<()> {
     Ok(())
 }
 
+/// The names of the functions that the header declares.
+pub fn functions(header: &str) -> BTreeSet<&str> {
+    let declarations = header.lines().filter(|line| line.starts_with(char::is_lowercase));
+    let names = declarations.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+    names.filter(|name| name.starts_with("codekem_")).collect()
+}
+
 /// Both libraries define the header's functions, and nothing else.
 fn exports(sh: &Shell, prefix: &Path) -> Result<()> {
     let header = sh.read_file(prefix.join("include/codekem.h"))?;
-    let declarations = header.lines().filter(|line| line.starts_with(char::is_lowercase));
-    let names = declarations.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
-    let declared: BTreeSet<_> = names.filter(|name| name.starts_with("codekem_")).collect();
+    let declared = functions(&header);
     for (library, table) in [("libcodekem.a", "--extern-only"), ("libcodekem.so", "--dynamic")] {
         let listed = cmd!(sh, "nm --defined-only {table} {prefix}/lib/{library}").read()?;
         let defined: BTreeSet<_> = listed.lines().filter_map(|it| it.split(' ').nth(2)).collect();

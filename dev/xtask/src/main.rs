@@ -6,11 +6,13 @@ mod archive;
 mod avx512;
 mod c;
 mod demo;
+mod dist;
 mod files;
 mod fuzz;
 mod lanes;
 mod measure;
 mod packages;
+mod ports;
 mod python;
 mod rtl;
 mod scale;
@@ -31,6 +33,8 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
        cargo xtask test [PART]...           run every test and linter, or some parts
        cargo xtask packages [WAY]...        install in each way (git, crates, c, python),
                                             outside the checkout, and try each
+       cargo xtask ports [PORT]...          check other systems (windows, apple, 32-bit, big-endian)
+       cargo xtask dist [ARTIFACT]...       make a release's files in target/dist, and try each
        cargo xtask api [--force]            rewrite the snapshots in dev/api; without --force, only
                                             if they lose no line
        cargo xtask fuzz [TARGET]... [--seconds N]
@@ -85,6 +89,10 @@ fn main() -> Result<ExitCode> {
         ["packages", ref ways @ ..] if ways.iter().all(|name| packages::is_way(name)) => {
             packages::run(&sh, ways)?
         }
+        ["ports", ref names @ ..] if names.iter().all(|name| ports::is_port(name)) => {
+            ports::run(&sh, names)?
+        }
+        ["dist", ref names @ ..] => dist::run(&sh, names)?,
         ["api"] => api::rewrite(&sh, api::Change::Addition)?,
         ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
         ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,

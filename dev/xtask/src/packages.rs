@@ -4,7 +4,7 @@
 use crate::c::{self, prints};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -110,8 +110,13 @@ fn package(sh: &Shell, clone: &Path) -> Result<Vec<(String, PathBuf)>> {
 fn try_command(sh: &Shell) -> Result<()> {
     let bin = sh.current_dir().join("bin");
     ensure!(bin.join("age-plugin-codekem").is_file(), "the age plugin was not installed");
+    main_job(sh, || cmd!(sh, "{bin}/codekem"))
+}
+
+/// Makes a key, encrypts and decrypts in the shell's directory, with whatever starts the command.
+pub fn main_job<'a>(sh: &Shell, codekem: impl Fn() -> Cmd<'a>) -> Result<()> {
     sh.write_file("notes.txt", "attack at dawn")?;
-    cmd!(sh, "{bin}/codekem keygen -o alice").run()?;
-    cmd!(sh, "{bin}/codekem encrypt -R alice.pub -o notes.age notes.txt").run()?;
-    prints(cmd!(sh, "{bin}/codekem decrypt -i alice.key notes.age"), "attack at dawn")
+    prints(codekem().args(["keygen", "-o", "alice"]), "")?;
+    prints(codekem().args(["encrypt", "-R", "alice.pub", "-o", "notes.age", "notes.txt"]), "")?;
+    prints(codekem().args(["decrypt", "-i", "alice.key", "notes.age"]), "attack at dawn")
 }

@@ -50,7 +50,7 @@ pub fn measure(sh: &Shell) -> Result<String> {
 /// environment, and runs the examples with each.
 pub fn packages(sh: &Shell, clone: &Path) -> Result<()> {
     let scratch = sh.current_dir();
-    let maturin = tools::environment(sh, "maturin", "maturin==1.17.0")?.join("maturin");
+    let maturin = maturin(sh)?;
     let dist = scratch.join("dist");
     {
         let _dir = sh.push_dir(clone);
@@ -83,6 +83,10 @@ pub fn packages(sh: &Shell, clone: &Path) -> Result<()> {
         cmd!(sh, "{prefix}/bin/python -I -c {types}").quiet().run()?;
     }
     Ok(cmd!(sh, "{scratch}/wheel/bin/python -I {clone}/{SOURCE}/examples/cluster.py 10").run()?)
+}
+
+pub fn maturin(sh: &Shell) -> Result<PathBuf> {
+    Ok(tools::environment(sh, "maturin", "maturin==1.17.0")?.join("maturin"))
 }
 
 fn environment(sh: &Shell) -> Result<PathBuf> {
