@@ -99,11 +99,12 @@ pub fn discard_paste(console: &File) -> io::Result<()> {
     const QUIET_MS: u32 = 100;
     const MAX_ROUNDS: usize = 1000;
     let handle = console.as_raw_handle();
+    if mode(console).is_err() {
+        return Ok(());
+    }
     for _ in 0..MAX_ROUNDS {
         // SAFETY: the handle is open.
-        if mode(console).is_err()
-            || unsafe { WaitForSingleObject(handle, QUIET_MS) } != WAIT_OBJECT_0
-        {
+        if unsafe { WaitForSingleObject(handle, QUIET_MS) } != WAIT_OBJECT_0 {
             break;
         }
         // SAFETY: the handle is open.
