@@ -75,10 +75,9 @@ impl Console {
                 Event: INPUT_RECORD_0 { KeyEvent: key },
             };
             // SAFETY: the handle is open, and there is one event.
-            assert_ne!(
-                unsafe { WriteConsoleInputW(self.keys.as_raw_handle(), &event, 1, &mut 0) },
-                0
-            );
+            let status =
+                unsafe { WriteConsoleInputW(self.keys.as_raw_handle(), &event, 1, &mut 0) };
+            assert_ne!(status, 0);
         }
     }
 
