@@ -55,7 +55,7 @@ pub use recipients::{Recipients, read_recipient};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::archive::walk::list as list_files;
-    pub use crate::disk::{descriptor, hold_signals_with, sync_folder};
+    pub use crate::disk::{descriptor, hold_signals_with, is_device, regular, sync_folder};
     #[cfg(target_family = "wasm")]
     pub use crate::format::aead::{HOST_CIPHER, HostCipher};
     pub use crate::format::armor::END as ARMOR_END;

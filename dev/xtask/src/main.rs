@@ -6,12 +6,14 @@ mod archive;
 mod avx512;
 mod c;
 mod demo;
+mod dist;
 mod files;
 mod fuzz;
 mod js;
 mod lanes;
 mod measure;
 mod packages;
+mod ports;
 mod python;
 mod rtl;
 mod scale;
@@ -34,6 +36,8 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
                                             outside the checkout, and try each
        cargo xtask js [long]                build the npm package and the page; long also takes a
                                             gibibyte through the page
+       cargo xtask ports [PORT]...          check other systems (windows, apple, 32-bit, big-endian)
+       cargo xtask dist [ARTIFACT]...       make a release's files in target/dist, and try each
        cargo xtask api [--force]            rewrite the snapshots in dev/api; without --force, only
                                             if they lose no line
        cargo xtask fuzz [TARGET]... [--seconds N]
@@ -88,6 +92,10 @@ fn main() -> Result<ExitCode> {
         ["packages", ref ways @ ..] if ways.iter().all(|name| packages::is_way(name)) => {
             packages::run(&sh, ways)?
         }
+        ["ports", ref names @ ..] if names.iter().all(|name| ports::is_port(name)) => {
+            ports::run(&sh, names)?
+        }
+        ["dist", ref names @ ..] => dist::run(&sh, names)?,
         ["api"] => api::rewrite(&sh, api::Change::Addition)?,
         ["api", "--force"] => api::rewrite(&sh, api::Change::Break)?,
         ["fuzz", ref arguments @ ..] => fuzz::run(&sh, arguments)?,
