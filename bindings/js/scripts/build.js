@@ -1,10 +1,11 @@
 // Builds the package into `dist/`, and the page into `build/codekem.html`.
 //
-// usage: node scripts/build.js CORE.wasm FILES.wasm
+// usage: node scripts/build.js CORE.wasm FILES.wasm [THIRD-PARTY-LICENSES]
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { buildSync } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
@@ -19,8 +20,8 @@ function buildPackage(modules) {
     // The page is bundled from the sources, which find it here.
     copyFileSync(module, `lib/wasm/${name}.js`);
   }
-  for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
-    copyFileSync(`../../${licence}`, `dist/${licence}`);
+  for (const licence of licences) {
+    copyFileSync(licence, `dist/${basename(licence)}`);
   }
 }
 
@@ -50,7 +51,9 @@ function buildPage() {
     "form-action 'none'",
   ];
   const scripts = `<script>${main}</script>`;
+  const terms = licences.map((path) => readFileSync(path, "utf8")).join("\n");
   const parts = {
+    "<!-- {{licences}} -->": terms.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
     "{{policy}}": policy.join("; "),
     "{{version}}": manifest.version,
     "<!-- {{style}} -->": `<style>${style}</style>`,
@@ -64,9 +67,10 @@ function buildPage() {
   writeFileSync("build/codekem.html", page);
 }
 
-const [core, files] = process.argv.slice(2);
+const [core, files, ...others] = process.argv.slice(2);
+const licences = ["../../LICENSE-APACHE", "../../LICENSE-MIT", ...others];
 if (!core || !files) {
-  throw new Error("usage: node scripts/build.js CORE.wasm FILES.wasm");
+  throw new Error("usage: node scripts/build.js CORE.wasm FILES.wasm [THIRD-PARTY-LICENSES]");
 }
 buildPackage({ core, files });
 buildPage();

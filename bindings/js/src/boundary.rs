@@ -118,7 +118,7 @@ unsafe extern "C" {
     fn fill_randomly(start: *mut u8, len: usize) -> bool;
 }
 
-/// What `getrandom` calls, as `.cargo/config.toml` tells it to.
+/// What `getrandom` calls, as a flag of `cargo xtask js` tells it to.
 #[unsafe(no_mangle)]
 unsafe fn __getrandom_v03_custom(
     start: *mut u8,

@@ -6,15 +6,21 @@ use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
 const SOURCE: &str = "bindings/js";
-const TARGET: &str = "wasm32-unknown-unknown";
-const PAGE: &str = "codekem.html";
-const TARBALL: &str = concat!("codekem-", env!("CARGO_PKG_VERSION"), ".tgz");
+pub const TARGET: &str = "wasm32-unknown-unknown";
+/// The package supplies the randomness.
+const FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "--cfg=getrandom_backend=\"custom\""];
+pub const PAGE: &str = "codekem.html";
+pub const TARBALL: &str = concat!("codekem-", env!("CARGO_PKG_VERSION"), ".tgz");
 
 /// Makes the tarball and the page, and gives their folder.
 pub fn build(sh: &Shell) -> Result<PathBuf> {
-    let [core, files] = modules(sh)?;
+    assemble(sh, &modules(sh)?, None)
+}
+
+/// The same from the two modules, perhaps with a file of other people's licences.
+pub fn assemble(sh: &Shell, modules: &[PathBuf], licences: Option<&Path>) -> Result<PathBuf> {
     let js = npm(sh)?;
-    cmd!(js, "node scripts/build.js {core} {files}").run()?;
+    cmd!(js, "node scripts/build.js {modules...} {licences...}").run()?;
     let packed = cmd!(js, "npm pack --silent --pack-destination build").read()?;
     ensure!(packed == TARBALL, "package.json and Cargo.toml have different versions");
     Ok(js.current_dir().join("build"))
@@ -40,14 +46,9 @@ pub fn long(sh: &Shell) -> Result<()> {
     run_tests(sh, &build(sh)?, &tests_in(sh, "test/long")?)
 }
 
-/// Puts the tarball and the page into `out`, and tries those copies.
-pub fn dist(sh: &Shell, out: &Path) -> Result<()> {
-    let built = build(sh)?;
-    for name in [TARBALL, PAGE] {
-        sh.copy_file(built.join(name), out.join(name))?;
-    }
-    let tests = ["test/installed.test.js", "test/page.test.js"].map(PathBuf::from);
-    run_tests(sh, &sh.current_dir().join(out), &tests)
+/// Runs the tests of what a user installs, on the tarball and the page in this folder.
+pub fn try_installed(sh: &Shell, folder: &Path) -> Result<()> {
+    run_tests(sh, folder, &["test/installed.test.js", "test/page.test.js"].map(PathBuf::from))
 }
 
 /// Prints the figures, and gives their tables.
@@ -62,6 +63,9 @@ pub fn measure(sh: &Shell) -> Result<String> {
 fn toolchain(sh: &Shell) -> Result<Shell> {
     let rust = sh.clone();
     rust.set_var("CARGO_TARGET_DIR", tools::target_dir(sh).join("wasm"));
+    let others = sh.var("CARGO_ENCODED_RUSTFLAGS").ok();
+    let flags = Vec::from_iter(FLAGS.into_iter().chain(others.as_deref()));
+    rust.set_var("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     if !tools::has_target(sh, TARGET)? {
         match tools::conda_rust(sh, tools::CONDA_RUST_VERSION, Some(TARGET))? {
             Some(prefix) => tools::use_rust(&rust, &prefix)?,
@@ -72,7 +76,7 @@ fn toolchain(sh: &Shell) -> Result<Shell> {
 }
 
 /// Builds the module for keys and messages, and the one for files.
-fn modules(sh: &Shell) -> Result<[PathBuf; 2]> {
+pub fn modules(sh: &Shell) -> Result<[PathBuf; 2]> {
     let (rust, folder) = (toolchain(sh)?, tools::target_dir(sh).join("wasm"));
     let build = |name: &str, features: &str| -> Result<PathBuf> {
         let module = ["--package=codekem-js", "--features", features, "--target", TARGET];

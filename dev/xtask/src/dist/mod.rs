@@ -5,6 +5,7 @@ mod archives;
 mod debian;
 mod licences;
 mod release;
+mod web;
 mod wheel;
 
 use crate::tools;
@@ -22,6 +23,7 @@ const ARTIFACTS: &[(&str, Make)] = &[
     ("linux-x86_64", archives::linux_x86_64),
     ("debian", debian::package),
     ("wheel", wheel::wheel),
+    ("web", web::package_and_page),
     ("windows", archives::windows),
     ("linux-aarch64", archives::linux_aarch64),
 ];
