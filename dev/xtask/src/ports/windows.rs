@@ -20,7 +20,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     cross.sh.set_var("AGE_TEST_KIT", kits.find(|kit| kit.is_dir()).context("no test kit")?);
     let test = || cross.cargo("test").args(PACKAGES);
     run_tests(test().args(tests))?;
-    run_tests(test().args(["--test=known_answers", "--", "--ignored", "every_size"])).map(drop)
+    run_tests(test().args(["--test=known_answers", "--", "--ignored", "emulated_"])).map(drop)
 }
 
 /// Its shell runs `wine` in a prefix of our own.
