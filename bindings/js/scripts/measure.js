@@ -12,7 +12,7 @@ import { Identity, kem } from "../dist/index.js";
 import { useCipher } from "../dist/job.js";
 import { DecryptionStream, EncryptionStream } from "../dist/node.js";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 const FILE_MIB = 256;
 const OPERATIONS = ["keygen", "encap", "decap"];
 
@@ -25,9 +25,12 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1] 
 /** @type {(values: number[]) => number} */
 const sum = (values) => values.reduce((a, b) => a + b);
 
-/** @type {(rounds: number[][]) => number[]} */
-const medians = (rounds) =>
-  (rounds[0] ?? []).map((_, at) => median(rounds.map((it) => it[at] ?? NaN)));
+/**
+ * Other work on the machine only ever adds time.
+ * @type {(rounds: number[][]) => number[]}
+ */
+const fastest = (rounds) =>
+  (rounds[0] ?? []).map((_, at) => Math.min(...rounds.map((it) => it[at] ?? NaN)));
 
 /** @type {(...cells: string[]) => string} */
 const row = (...cells) => `| ${cells.join(" | ")} |\n`;
@@ -63,7 +66,7 @@ function kemRow(command, scheme) {
     const [native] = JSON.parse(`${execFileSync(command, ["bench", scheme, "--json"])}`).schemes;
     return [sum(OPERATIONS.map((name) => native[`${name}_us`])), ...ours.map(microseconds)];
   };
-  const [native = NaN, ...times] = medians(Array.from({ length: ROUNDS }, round));
+  const [native = NaN, ...times] = fastest(Array.from({ length: ROUNDS }, round));
   const slowdown = figure(`js.${scheme}.slowdown`, sum(times) / native);
   return row(`\`${scheme}\``, ...[...times, native].map((it) => it.toFixed(0)), slowdown);
 }
@@ -91,7 +94,7 @@ async function fileSeconds(encrypt, decrypt) {
   while (rounds.length < ROUNDS) {
     rounds.push([await seconds(encrypt, plaintext), await seconds(decrypt, new Uint8Array(file))]);
   }
-  return medians(rounds);
+  return fastest(rounds);
 }
 
 /** @type {() => Promise<string>} */
