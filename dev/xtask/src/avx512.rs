@@ -41,6 +41,7 @@ fn runner(sh: &Shell) -> Result<PathBuf> {
     )?;
     // This brings Bochs with it. The package `bochs` alone would bring a display for desktops.
     tools::library(sh, "bochs-term")?;
-    cmd!(sh, "cargo build --locked --package codekem-bochs").run()?;
-    Ok(tools::target_dir(sh).join("debug/codekem-bochs"))
+    // In this profile it does not wait for the other lane of the tests.
+    cmd!(sh, "cargo build --locked --release --package codekem-bochs").run()?;
+    Ok(tools::target_dir(sh).join("release/codekem-bochs"))
 }

@@ -64,7 +64,7 @@ impl Rotator<'_> {
     }
 
     /// Fills [`GROUP`] arrays with some runs of each rotation, and with zeros if there are fewer.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn rotate_group<W: Wide>(
         &mut self,
         w: W,
@@ -81,7 +81,7 @@ impl Rotator<'_> {
 }
 
 /// Adds `a` and `b` to `sum`, and returns the carry.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn full_add<B: Bundle>(sum: &mut B, a: B, b: B) -> B {
     let differ = a ^ b;
     let carry = (a & b) | (differ & *sum);

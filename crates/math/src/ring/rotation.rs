@@ -110,7 +110,7 @@ impl<'a> Rotator<'a> {
 
     /// Makes one or two rotations, as the back end can. Each gets `runs` of its rows, from the
     /// `first` on, at the start of an equal part of `out`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn rotate<W: Wide>(
         &mut self,
         w: W,
@@ -175,7 +175,7 @@ impl<'a> Rotator<'a> {
 type Column<B> = [B; 2 * CHOICES - 1];
 
 /// Every eighth row of the source, for each rotation.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn read_column<W: Wide>(w: W, rows: &[Block]) -> Column<W::B> {
     let mut column: Column<W::B> = [w.repeat(&Block::ZERO); _];
     let rows = &rows[..=(column.len() - 1) * CHOICES];
@@ -189,7 +189,7 @@ fn read_column<W: Wide>(w: W, rows: &[Block]) -> Column<W::B> {
 struct Pass<W: Wide>([W::B; 3]);
 
 impl<W: Wide> Pass<W> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn new(w: W, lanes: [<W::Narrow as Lanes>::V; WIDEST], bit: usize) -> Self {
         let mut stages = [w.bundle(lanes); 3];
         unroll!(stage in [0 1 2] {
@@ -203,7 +203,7 @@ impl<W: Wide> Pass<W> {
     }
 
     /// Only the first [`CHOICES`] rows of the result count.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn shift(&self, mut column: Column<W::B>) -> Column<W::B> {
         unroll!(stage in [2 1 0] {
             let distance = 1 << stage;
