@@ -84,7 +84,7 @@ fn all_records_and_rejections_on_every_back_end() {
 }
 
 #[test]
-#[ignore = "a share of the other test, for an emulator: cargo xtask test aarch64"]
+#[ignore = "a share of the other test, for an emulator: cargo xtask ports aarch64"]
 fn emulated_first_records_and_rejections() {
     check_every_back_end(Sample::Path, false);
 }

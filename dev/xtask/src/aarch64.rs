@@ -1,4 +1,4 @@
-//! The part `aarch64`: the NEON and PMULL back ends, built for release and run under QEMU.
+//! The port `aarch64`: the NEON and PMULL back ends, built for release and run under QEMU.
 //!
 //! Every test says what it ran on, and the part fails unless that was every back end.
 

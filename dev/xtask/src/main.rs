@@ -36,7 +36,8 @@ usage: cargo xtask demo [FILE | FOLDER]     encrypt and decrypt a real file, or 
                                             outside the checkout, and try each
        cargo xtask js [long]                build the npm package and the page; long also takes a
                                             gibibyte through the page
-       cargo xtask ports [PORT]...          check other systems (windows, apple, 32-bit, big-endian)
+       cargo xtask ports [PORT]...          check other systems (aarch64, windows, apple, 32-bit,
+                                            big-endian)
        cargo xtask dist [ARTIFACT]...       make a release's files in target/dist, and try each
        cargo xtask api [--force]            rewrite the snapshots in dev/api; without --force, only
                                             if they lose no line

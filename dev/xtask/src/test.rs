@@ -42,7 +42,6 @@ pub const PARTS: &[Part] = &[
     Part::new("constant-time", "timing leaks in the release build", constant_time).in_release(),
     Part::new("avx512", "AVX-512 under Bochs", crate::avx512::test).in_release(),
     Part::new("stack", "stack depth and wiping, unoptimised and in release", stack).in_release(),
-    Part::new("aarch64", "NEON and PMULL under QEMU", crate::aarch64::test).in_release(),
     Part::new("tls", "the OpenSSL provider and rustls, with nginx and curl", crate::tls::test)
         .in_release(),
     Part::new("js", "the npm package, and the page in Chromium", crate::js::test).in_release(),

@@ -70,7 +70,7 @@ fn sample() -> Vec<Scheme> {
 }
 
 #[test]
-#[ignore = "a share of the other test, for an emulator: cargo xtask test aarch64"]
+#[ignore = "a share of the other test, for an emulator: cargo xtask ports aarch64"]
 fn emulated_operations_leave_only_their_callers_frames() {
     check_every_back_end(&sample());
 }

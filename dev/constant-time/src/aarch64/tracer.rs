@@ -45,7 +45,7 @@ pub fn trace(_: Watch, work: &mut dyn FnMut()) -> Result<Trace> {
     drop(writer);
     reader.read_to_end(&mut reports)?;
     let &[_, _, instructions, digest] = reports.as_chunks().0 else {
-        bail!("this needs QEMU and its plugin: cargo xtask test aarch64");
+        bail!("this needs QEMU and its plugin: cargo xtask ports aarch64");
     };
     Ok(Trace { instructions: u64::from_le_bytes(instructions), digest: u64::from_le_bytes(digest) })
 }

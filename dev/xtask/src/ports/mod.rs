@@ -13,6 +13,7 @@ use xshell::Shell;
 type Check = fn(&Shell) -> Result<()>;
 
 const PORTS: &[(&str, Check)] = &[
+    ("aarch64", crate::aarch64::test),
     ("windows", windows::test),
     ("apple", apple::check),
     ("32-bit", |sh| emulated::test(sh, &emulated::ARM)),
