@@ -19,9 +19,11 @@ export interface Scheme {
   readonly seedLength: number;
 }
 
+let defaultName: string | undefined;
+
 /** The name of the scheme that `Identity.generate` uses unless it is given another. */
 export function defaultScheme(): string {
-  return toText(call("describe_schemes")[0]);
+  return (defaultName ??= toText(call("describe_schemes")[0]));
 }
 
 /** Every standard scheme. */
