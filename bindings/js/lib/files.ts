@@ -37,26 +37,17 @@ export async function decrypt(file: Data, options: DecryptOptions): Promise<Outp
 
 function transformer(job: Job): Transformer<Data, Output> & { cancel(): void } {
   return {
-    transform: (data, output) => wipingOnError(job, job.push(data, output.enqueue.bind(output))),
-    flush: (output) => wipingOnError(job, job.finish(output.enqueue.bind(output))),
+    transform: (data, output) => job.push(data, output.enqueue.bind(output)),
+    flush: (output) => job.finish(output.enqueue.bind(output)),
     cancel: job.wipe.bind(job),
   };
-}
-
-async function wipingOnError(job: Job, step: Promise<void>): Promise<void> {
-  try {
-    await step;
-  } catch (error) {
-    job.wipe();
-    throw error;
-  }
 }
 
 async function whole(job: Job, input: Data): Promise<Output> {
   const pieces: Output[] = [];
   const keep = pieces.push.bind(pieces);
-  await wipingOnError(job, job.push(input, keep));
-  await wipingOnError(job, job.finish(keep));
+  await job.push(input, keep);
+  await job.finish(keep);
   const result = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
   let done = 0;
   for (const piece of pieces) {

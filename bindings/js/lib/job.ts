@@ -47,15 +47,23 @@ export abstract class Job {
   protected readonly machine = new Machine(module(), cipher);
 
   async push(data: Data, emit: Emit): Promise<void> {
-    const bytes = fromData(data, "the input");
-    for (let start = 0; start < bytes.length; start += PIECE) {
-      emitAll(await this.step(bytes.subarray(start, start + PIECE)), emit);
+    try {
+      const bytes = fromData(data, "the input");
+      for (let start = 0; start < bytes.length; start += PIECE) {
+        emitAll(await this.step(bytes.subarray(start, start + PIECE)), emit);
+      }
+    } catch (error) {
+      this.wipe();
+      throw error;
     }
   }
 
   async finish(emit: Emit): Promise<void> {
-    emitAll(await this.step(), emit);
-    this.wipe();
+    try {
+      emitAll(await this.step(), emit);
+    } finally {
+      this.wipe();
+    }
   }
 
   wipe(): void {
