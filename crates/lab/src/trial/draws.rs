@@ -94,3 +94,14 @@ fn stream(s0: u64, trial: u64) -> Xoshiro256PlusPlus {
 fn below(rng: &mut impl Rng, bound: usize) -> usize {
     ((u128::from(rng.next_u64()) * bound as u128) >> 64) as usize
 }
+
+#[test]
+fn a_list_drawn_again_is_the_one_that_distinct_draws() {
+    let (mut plain, mut laid_out) = (Draws::new(1, 20), Draws::new(1, 20));
+    let (mut list, mut twice) = ([0; 15], [0; 40]);
+    for _ in 0..100 {
+        laid_out.redraw(&mut list, &mut twice);
+        assert_eq!(list[..], plain.list(20, 15));
+        assert_eq!(twice, std::array::from_fn(|i| u8::from(list.contains(&(i as u32 % 20)))));
+    }
+}

@@ -11,6 +11,7 @@ use codekem_mdpc::research::Params;
 
 /// The bytes to add for one key, which takes a few seconds, before giving up.
 const PATIENCE: u64 = 1 << 38;
+const TOO_STRICT: Error = Error::Parameters("hardly any key passes so strict a filter");
 
 /// The distances whose counts stay in registers.
 const WINDOW: usize = 5 * LINE;
@@ -30,39 +31,58 @@ impl Filter {
 
     /// Draws a key in which no distance occurs so many `times`, in place of any other key.
     pub fn draw(&mut self, draws: &mut Draws, times: u8, key: &mut [u32]) -> Result<(), Error> {
-        let (r, d, mut work) = (self.params.r(), self.params.d(), 0);
-        let len = 2 * r + WINDOW;
         self.laid_out.clear();
-        self.laid_out.resize(self.params.n0() * len, 0);
+        self.laid_out.resize(self.params.n0() * self.block_len(), 0);
+        let mut patience = PATIENCE;
         dispatch_wide!(self.backend, |w| kernel!(
             w,
             loop {
-                // A block is judged by itself, so it alone is drawn again.
-                for (block, bytes) in key.chunks_mut(d).zip(self.laid_out.chunks_mut(len)) {
-                    loop {
-                        work += (d * (r + 2 * WINDOW) + 4096) as u64;
-                        if work > PATIENCE {
-                            return Err(Error::Parameters(
-                                "hardly any key passes so strict a filter",
-                            ));
-                        }
-                        draws.redraw(block, &mut bytes[..2 * r]);
-                        if is_fit(bytes, block, r, times) {
-                            break;
-                        }
-                    }
-                }
-                let mut fit_together = true;
-                for (i, bytes) in self.laid_out.chunks(len).enumerate() {
-                    for earlier in key.chunks(d).take(i) {
-                        fit_together = fit_together && are_rare(bytes, earlier, r, times);
-                    }
-                }
-                if fit_together {
+                self.draw_fit_blocks(draws, times, key, &mut patience)?;
+                if self.blocks_fit_together(times, key) {
                     return Ok(());
                 }
             }
         ))
+    }
+
+    /// A block is judged by itself, so it alone is drawn again.
+    #[inline(always)]
+    fn draw_fit_blocks(
+        &mut self,
+        draws: &mut Draws,
+        times: u8,
+        key: &mut [u32],
+        patience: &mut u64,
+    ) -> Result<(), Error> {
+        let (r, d, len) = (self.params.r(), self.params.d(), self.block_len());
+        let work = (d * (r + 2 * WINDOW) + 4096) as u64;
+        for (block, bytes) in key.chunks_mut(d).zip(self.laid_out.chunks_mut(len)) {
+            loop {
+                *patience = patience.checked_sub(work).ok_or(TOO_STRICT)?;
+                draws.redraw(block, &mut bytes[..2 * r]);
+                if is_fit(bytes, block, r, times) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether no distance from one block to another occurs so many `times`.
+    #[inline(always)]
+    fn blocks_fit_together(&self, times: u8, key: &[u32]) -> bool {
+        for (i, bytes) in self.laid_out.chunks(self.block_len()).enumerate() {
+            for earlier in key.chunks(self.params.d()).take(i) {
+                if !are_rare(bytes, earlier, self.params.r(), times) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn block_len(&self) -> usize {
+        2 * self.params.r() + WINDOW
     }
 }
 
