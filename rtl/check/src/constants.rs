@@ -3,8 +3,9 @@
 use codekem_goppa::research::{Params, extension};
 use std::collections::BTreeSet;
 
-/// The m and t of the standard's sets and of the papers'. Small ones for tests are added.
-const SIZES: [(usize, usize); 6] = [(11, 50), (12, 64), (12, 66), (13, 96), (13, 119), (13, 128)];
+/// The m and t of the standard's sets, the papers' and McEliece's. Small ones for tests are added.
+const SIZES: [(usize, usize); 7] =
+    [(10, 50), (11, 50), (12, 64), (12, 66), (13, 96), (13, 119), (13, 128)];
 
 /// The package's text, for the usual sizes and for more, each written as `M,T`.
 pub fn package(more: &[String]) -> Result<String, String> {

@@ -60,6 +60,7 @@ package ckem_extension_pkg;
     if (m == 10 && t == 8) return term(m, 3, 'h1) | term(m, 2, 'h1) | term(m, 0, 'h6);
     if (m == 10 && t == 9) return term(m, 1, 'h1) | term(m, 0, 'h1);
     if (m == 10 && t == 10) return term(m, 5, 'h1) | term(m, 1, 'h1) | term(m, 0, 'h11);
+    if (m == 10 && t == 50) return term(m, 8, 'h1) | term(m, 5, 'h1) | term(m, 4, 'h1) | term(m, 2, 'h1) | term(m, 0, 'h9a);
     if (m == 11 && t == 50) return term(m, 7, 'h1) | term(m, 5, 'h1) | term(m, 4, 'h1) | term(m, 2, 'h1) | term(m, 0, 'h5a);
     if (m == 12 && t == 64) return term(m, 3, 'h1) | term(m, 1, 'h1) | term(m, 0, 'h2);
     if (m == 12 && t == 66) return term(m, 3, 'h1) | term(m, 2, 'h1) | term(m, 1, 'h1) | term(m, 0, 'h7);

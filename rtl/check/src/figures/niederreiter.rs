@@ -40,9 +40,13 @@ pub fn measure(figures: &mut Figures) {
     figures.clock("niederreiter-core", "niederreiter", TOP, &small(AREA));
     other_size::<11>(figures, 2048, 50, BALANCED);
     figures.clock("niederreiter-core.2048-50.balanced", "niederreiter", TOP, &small(BALANCED));
-    figures.clock("niederreiter-core.2048-50.time", "niederreiter", TOP, &small(TIME));
     other_size::<12>(figures, 3307, 66, BALANCED);
     other_size::<13>(figures, 8192, 128, TIME);
+
+    // The preset for time has too many wires for an ECP5 at those, so it is routed at McEliece's.
+    other_size::<10>(figures, 1024, 50, TIME);
+    let original = [("M", 10), ("N", 1024), ("T", 50), ("Preset", TIME.value)];
+    figures.clock("niederreiter-core.1024-50.time", "niederreiter", TOP, &original);
 }
 
 fn other_size<const M: usize>(figures: &mut Figures, n: usize, t: usize, preset: Preset) {
