@@ -46,9 +46,11 @@ fn run(
     }
 }
 
+/// Unoptimised, the whole table takes minutes. The release build has it all.
 #[test]
 fn every_kem_fits_128_kib() {
-    run(128, Scheme::all(), bare_kem);
+    let sample = if cfg!(debug_assertions) { Sample::Size } else { Sample::Covered };
+    run(128, Scheme::sample(sample), bare_kem);
 }
 
 /// Each path through the code, and the deepest recursion.

@@ -45,10 +45,15 @@ pub fn build_examples(sh: &Shell) -> Result<()> {
 /// features, and with those allocations that abort.
 fn archive(sh: &Shell) -> Result<PathBuf> {
     let build = cmd!(sh, "cargo build --locked --profile test --package codekem-c");
-    // Another part may build the same file with those features at any time.
-    let dir = tools::target_dir(sh).join("c");
+    let dir = without_alloc(sh);
     build.env("CARGO_TARGET_DIR", &dir).run()?;
     Ok(dir.join("debug/libcodekem_c.a"))
+}
+
+/// Where the builds without `alloc` go. In the usual folder, another part may write the same
+/// archive with that feature at any time.
+pub fn without_alloc(sh: &Shell) -> PathBuf {
+    tools::target_dir(sh).join("c")
 }
 
 pub fn install_tools(sh: &Shell) -> Result<()> {

@@ -32,7 +32,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     let rust = toolchain(sh)?;
     for features in ["", "files"] {
         let module = ["--package=codekem-js", "--features", features, "--target", TARGET];
-        cmd!(rust, "cargo clippy --locked {module...} -- -D warnings").run()?;
+        cmd!(rust, "cargo clippy --locked --profile wasm {module...} -- -D warnings").run()?;
     }
     let js = npm(sh)?;
     cmd!(js, "npx prettier --check .").run()?;

@@ -58,6 +58,11 @@ pub const PARTS: &[Part] = &[
 /// Commands that select the same packages get the same features, and so share their builds.
 const EVERYTHING: [&str; 3] = ["--locked", "--workspace", "--all-features"];
 
+/// Selects the simulators' tests. The package left out gives `serde_json` a feature, which would
+/// build the libraries a second time.
+const SIMULATED: [&str; 4] =
+    ["--locked", "--workspace", "--all-features", "--exclude=codekem-items"];
+
 /// Selects the workspace of the peers and the fuzzers.
 pub const DEV: [&str; 2] = ["--locked", "--manifest-path=dev/Cargo.toml"];
 
@@ -123,19 +128,19 @@ fn manual(sh: &Shell) -> Result<()> {
 
 fn firmware(sh: &Shell) -> Result<()> {
     tools::firmware(sh)?;
-    cmd!(sh, "cargo test {EVERYTHING...} --test firmware").run()?;
+    cmd!(sh, "cargo test {SIMULATED...} --test firmware").run()?;
     ignored_tests(sh, &["--test", "command", "simulated::"])?;
     crate::firmware::sensor(sh, "m33")
 }
 
 fn compilers(sh: &Shell) -> Result<()> {
     tools::firmware(sh)?;
-    Ok(cmd!(sh, "cargo test {EVERYTHING...} --test firmware -- --ignored").run()?)
+    Ok(cmd!(sh, "cargo test {SIMULATED...} --test firmware -- --ignored").run()?)
 }
 
 fn rtl(sh: &Shell) -> Result<()> {
     let _tools = crate::rtl::simulator(sh)?;
-    Ok(cmd!(sh, "cargo test {EVERYTHING...} --test rtl").run()?)
+    Ok(cmd!(sh, "cargo test {SIMULATED...} --test rtl").run()?)
 }
 
 /// The long parts, and the long forms of what the others sample: the timing checks, the simulations
@@ -145,7 +150,7 @@ pub fn long(sh: &Shell) -> Result<()> {
     timing_checks(sh, &["--long"])?;
     tools::avr(sh)?;
     let _tools = crate::rtl::simulator(sh)?;
-    cmd!(sh, "cargo test {EVERYTHING...} --test rtl -- --ignored --skip proofs::").run()?;
+    cmd!(sh, "cargo test {SIMULATED...} --test rtl -- --ignored --skip proofs::").run()?;
     ignored_tests(sh, &["--test", "command", "coprocessor::"])?;
     ignored_tests(sh, &["--test", "command", "simulated_fpga::"])?;
     without_avx2(sh, &tools::codekem(sh)?)
@@ -196,6 +201,7 @@ fn stack(sh: &Shell) -> Result<()> {
 
 fn embedded(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --locked --package codekem --no-default-features --test no_alloc")
+        .env("CARGO_TARGET_DIR", crate::c::without_alloc(sh))
         .run()?;
     let build = || -> Result<_> {
         let build = tools::cross_build(sh, "thumbv7em-none-eabihf")?;

@@ -5,6 +5,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use xshell::{Cmd, Shell, cmd};
 
 const AGE_VERSION: &str = "1.3.1";
@@ -61,16 +62,23 @@ pub fn lock(sh: &Shell, name: &str) -> Result<File> {
 }
 
 fn apt_install(sh: &Shell, package: &str) -> Result<()> {
+    static IS_UPDATED: AtomicBool = AtomicBool::new(false);
     ensure!(find("apt-get").is_some(), "install what Debian calls {package}, then try again");
     eprintln!("Installing {package} with apt-get");
     let _lock = lock(sh, "apt")?;
     let sudo = (cmd!(sh, "id -u").read()? != "0").then_some("sudo");
-    let apt = "DEBIAN_FRONTEND=noninteractive apt-get -qq";
-    // Standard output is for results.
-    let script = format!("{apt} update >&2 && {apt} install --no-install-recommends {package} >&2");
-    let installed = cmd!(sh, "env {sudo...} sh -c {script}").run();
-    installed
-        .with_context(|| format!("cannot install {package}: have root install it, then try again"))
+    let apt = |verb: &str| {
+        // Standard output is for results.
+        let script = format!("DEBIAN_FRONTEND=noninteractive apt-get -qq {verb} >&2");
+        let done = cmd!(sh, "env {sudo...} sh -c {script}").run();
+        done.with_context(|| {
+            format!("cannot install {package}: have root install it, then try again")
+        })
+    };
+    if !IS_UPDATED.swap(true, Ordering::Relaxed) {
+        apt("update")?;
+    }
+    apt(&format!("install --no-install-recommends {package}"))
 }
 
 /// Puts the files of a Debian package into a folder, and installs nothing.
