@@ -2,7 +2,7 @@
  *
  * In: a length of four bytes, then that many bytes from the line. Out, once the demo has taken them
  * all and is idle: the same for what it sent, then a counter for each group of basic blocks. */
-#include "../../../firmware/demo/board.h"
+#include "../../../firmware/demo/m4/stm32f4.h"
 #include "../../../firmware/src/ring/ring.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +15,7 @@
 
 const char board_name[] = "a process";
 const ckem_random board_random = {NULL, NULL};
+const ckem_engines *const board_engines = NULL;
 
 static uint8_t in[ROOM], out[ROOM], counters[COUNTERS];
 static uint32_t in_len, in_used, out_len, calls;
